@@ -1,0 +1,142 @@
+package contract
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/invaract/invaract-lint/internal/suggest"
+	"github.com/invaract/invaract-lint/internal/yamldoc"
+	"github.com/invaract/invaract-lint/report"
+)
+
+// settingsKey is the extension that holds this tool's own settings.
+const settingsKey = "invaractLint"
+
+// Job says how to record one of the contract's jobs. Paths start at the contract's folder.
+type Job struct {
+	Path      string            `json:"path"`
+	Args      []string          `json:"args,omitempty"`
+	Env       map[string]string `json:"env,omitempty"`
+	Conf      map[string]string `json:"conf,omitempty"`
+	MainClass string            `json:"mainClass,omitempty"`
+	// Sources are globs of further files that make the plan stale when they change.
+	Sources []string `json:"sources,omitempty"`
+	// Rows holds fixture rows by dataset name. Scalars are text, to be read as their field's type.
+	Rows map[string][]any `json:"rows,omitempty"`
+	// Params names values that the snapshot stores by name, and proofs treat as unknown.
+	Params   map[string]string `json:"params,omitempty"`
+	Position report.Position   `json:"-"`
+}
+
+// Pin is the version of another contract that this one was written against.
+type Pin struct {
+	ID       string
+	Version  Version
+	Position report.Position
+}
+
+func (r reader) settings(c *Contract, n *yamldoc.Node) {
+	if !r.Is(n, yamldoc.Map) {
+		return
+	}
+	r.WarnUnknownKeys(n, []string{"job", "pins"})
+	if job := n.Get("job"); job != nil && job.Kind == yamldoc.List {
+		for item := range job.All {
+			c.Jobs = append(c.Jobs, r.job(c, item))
+		}
+	} else if job != nil {
+		c.Jobs = []Job{r.job(c, job)}
+	}
+	for pin := range r.Entries(n.Get("pins")) {
+		version, ok := parseVersion(pin.String(), 1)
+		if !ok {
+			r.Fail(pin, "expected a version, found "+yamldoc.Describe(pin), `Write a version such as "1.2".`)
+		}
+		c.Pins = append(c.Pins, Pin{pin.Key, version, r.At(pin)})
+	}
+}
+
+func (r reader) job(c *Contract, n *yamldoc.Node) Job {
+	job := Job{Path: n.String(), Position: r.At(n)}
+	if strings.TrimSpace(job.Path) != "" || !r.Is(n, yamldoc.Map) {
+		return job
+	}
+	r.WarnUnknownKeys(n, []string{"path", "args", "env", "conf", "mainClass", "sources", "rows", "params"})
+	job.Path, job.MainClass = r.NeedText(n, "path"), r.Text(n.Get("mainClass"))
+	job.Env, job.Conf, job.Params = r.textMap(n.Get("env")), r.textMap(n.Get("conf")), r.textMap(n.Get("params"))
+	if args := n.Get("args"); r.Is(args, yamldoc.List) {
+		for arg := range args.All {
+			if r.Is(arg, yamldoc.Scalar) {
+				job.Args = append(job.Args, arg.Text)
+			}
+		}
+	}
+	job.Sources = r.Strings(n.Get("sources"))
+	for _, glob := range job.Sources {
+		if !doublestar.ValidatePattern(glob) {
+			r.Fail(n.Get("sources"), fmt.Sprintf("'%s' is not a valid glob", glob), "Write a glob such as src/**/*.scala.")
+		}
+	}
+	for rows := range r.Entries(n.Get("rows")) {
+		r.fixtureRows(c, &job, rows)
+	}
+	return job
+}
+
+func (r reader) fixtureRows(c *Contract, job *Job, rows *yamldoc.Node) {
+	datasets := c.Datasets()
+	at := slices.Index(datasetNames(datasets), rows.Key)
+	if at < 0 {
+		r.Fail(rows, fmt.Sprintf("no dataset is named '%s'", rows.Key), suggest.Fix(rows.Key, datasetNames(datasets)))
+		return
+	}
+	var columns []string
+	for _, f := range datasets[at].Fields {
+		columns = append(columns, f.Name)
+	}
+	if job.Rows == nil {
+		job.Rows = map[string][]any{}
+	}
+	for row := range r.Maps(rows) {
+		if len(columns) > 0 {
+			r.WarnUnknownKeys(row, columns)
+		}
+		job.Rows[rows.Key] = append(job.Rows[rows.Key], asTyped(row))
+	}
+}
+
+func asTyped(n *yamldoc.Node) any {
+	switch n.Kind {
+	case yamldoc.Null:
+		return nil
+	case yamldoc.Scalar:
+		return n.Text
+	case yamldoc.List:
+		items := []any{}
+		for item := range n.All {
+			items = append(items, asTyped(item))
+		}
+		return items
+	}
+	entries := map[string]any{}
+	for entry := range n.All {
+		entries[entry.Key] = asTyped(entry)
+	}
+	return entries
+}
+
+func (r reader) textMap(n *yamldoc.Node) map[string]string {
+	var entries map[string]string
+	for entry := range r.Entries(n) {
+		if entries == nil {
+			entries = map[string]string{}
+		}
+		if r.Is(entry, yamldoc.Scalar) {
+			entries[entry.Key] = entry.Text
+		}
+	}
+	return entries
+}

@@ -1,0 +1,165 @@
+package contract
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/internal/suggest"
+	"github.com/invaract/invaract-lint/internal/yamldoc"
+	"github.com/invaract/invaract-lint/report"
+)
+
+var fieldKeys = []string{
+	"name", "type", "required", "nullable", "properties", "sensitivityTags", "constraints",
+	"partitioned", "partitionKeyPosition", "description", "primaryKey", "unique",
+}
+
+func (r reader) fields(list *yamldoc.Node, topLevel bool) []*Field {
+	if !r.Is(list, yamldoc.List) {
+		return nil
+	}
+	storage := make([]Field, len(list.Children))
+	fields := make([]*Field, 0, len(storage))
+	byName := make(map[string]*Field, len(storage))
+	for i := range list.Children {
+		n, f := &list.Children[i], &storage[i]
+		if !r.Is(n, yamldoc.Map) {
+			continue
+		}
+		r.field(f, n, topLevel)
+		if f.Name != "" && byName[f.Name] != nil {
+			r.Fail(n.Get("name"), fmt.Sprintf("the field '%s' is repeated; it first stands on line %d", f.Name, byName[f.Name].Position.Line), "Rename or remove one of the two.")
+		} else {
+			byName[f.Name] = f
+		}
+		fields = append(fields, f)
+	}
+	// Constraints come second, since one may name a later sibling.
+	for i := range list.Children {
+		if constraints := list.Children[i].Entry("constraints"); constraints != nil {
+			siblings := byName
+			if !topLevel {
+				siblings = nil
+			}
+			r.constraints(&storage[i], constraints, siblings)
+		}
+	}
+	return fields
+}
+
+func (r reader) field(f *Field, n *yamldoc.Node, topLevel bool) {
+	f.Name, f.Type, f.Position = r.NeedText(n, "name"), r.NeedText(n, "type"), r.At(n)
+	if r.refuseSplitType(f, n) {
+		return
+	}
+	r.WarnUnknownKeys(n, fieldKeys, odcsKeys...)
+	f.Required = r.Flag(n.Get("required"))
+	f.Nullable = !f.Required
+	if nullable, declared := r.Bool(n.Get("nullable")); declared {
+		if f.Nullable = nullable; nullable && f.Required {
+			r.Add(report.RequiredButNullable, n.Get("nullable"), fmt.Sprintf("'%s' is required, yet may be NULL", f.Name),
+				"Remove 'nullable: true' if it is never NULL. Otherwise the column must exist and may hold NULLs.")
+		}
+	}
+	f.PrimaryKey, f.Unique = r.Flag(n.Get("primaryKey")), r.Flag(n.Get("unique"))
+	f.Properties = r.fields(n.Entry("properties"), false)
+	for _, tag := range r.Strings(n.Get("sensitivityTags")) {
+		if !slices.Contains(f.SensitivityTags, tag) {
+			f.SensitivityTags = append(f.SensitivityTags, tag)
+		}
+	}
+	if len(f.Properties) == 0 && !slices.Contains(typeKeywords, f.Type) && strings.TrimSpace(f.Type) != "" {
+		r.checkType(n.Get("type"))
+	}
+	r.partitioning(f, n, topLevel)
+}
+
+// refuseSplitType catches {type: decimal(10,2)}, which YAML cuts at the comma.
+func (r reader) refuseSplitType(f *Field, n *yamldoc.Node) bool {
+	unclosed := func(text string) int {
+		return strings.Count(text, "(") + strings.Count(text, "<") - strings.Count(text, ")") - strings.Count(text, ">")
+	}
+	if strings.IndexByte(f.Type, '(') < 0 && strings.IndexByte(f.Type, '<') < 0 || unclosed(f.Type) <= 0 {
+		return false
+	}
+	whole := f.Type
+	after := slices.IndexFunc(n.Children, func(child yamldoc.Node) bool { return child.Key == "type" }) + 1
+	for _, next := range n.Children[after:] {
+		if whole += "," + next.Key; next.Kind != yamldoc.Null {
+			whole += ":" + next.Text
+		}
+		if unclosed(whole) == 0 {
+			r.Fail(n.Get("type"), fmt.Sprintf("inside { }, YAML splits the type at its comma, leaving '%s'", f.Type), fmt.Sprintf("Quote it: %q.", whole))
+			return true
+		}
+	}
+	return false
+}
+
+func (r reader) checkType(n *yamldoc.Node) {
+	t, err := ParseType(n.Text)
+	if err != nil {
+		r.Add(report.UnknownFieldType, n, fmt.Sprintf("'%s' is not a valid type: %v", n.Text, err), "Write a type such as long, decimal(9,2) or array<string>.")
+		return
+	}
+	if unknown := unknownKeyword(t); unknown != "" {
+		fix := suggest.Fix(unknown, typeKeywords)
+		if strings.Contains(unknown, "char") || unknown == "text" {
+			fix = "Use string, with a length constraint if it needs one."
+		}
+		r.Add(report.UnknownFieldType, n, fmt.Sprintf("'%s' is not a known type", unknown), fix)
+		return
+	}
+	keyword, _, _ := strings.Cut(strings.ToLower(n.Text), "(")
+	if _, isAlias := typeAliases[strings.TrimSpace(keyword)]; isAlias {
+		r.Add(report.TypeAlias, n, fmt.Sprintf("'%s' is read as %s, but Invaract does not know that spelling", n.Text, t), fmt.Sprintf("Write %s.", t))
+	}
+}
+
+func unknownKeyword(t Type) string {
+	keyword := t.Name
+	if end := strings.IndexAny(keyword, "( "); end >= 0 {
+		keyword = keyword[:end]
+	}
+	if !slices.Contains(typeKeywords, keyword) {
+		return keyword
+	}
+	inner := slices.Clone(t.Elements)
+	for _, m := range t.Members {
+		inner = append(inner, m.Type)
+	}
+	for _, each := range inner {
+		if unknown := unknownKeyword(each); unknown != "" {
+			return unknown
+		}
+	}
+	return ""
+}
+
+func (r reader) partitioning(f *Field, n *yamldoc.Node, topLevel bool) {
+	key := n.Get("partitioned")
+	switch f.Partitioned = r.Flag(key); {
+	case f.Partitioned && !topLevel:
+		r.Fail(key, "a nested field cannot be a partition key", "Partition by a top-level field.")
+	case f.Partitioned && f.ResolvedType().IsContainer():
+		r.Fail(key, "an array, map or struct cannot be a partition key", "Partition by a field of a simple type.")
+	}
+	position := n.Get("partitionKeyPosition")
+	if position == nil {
+		return
+	}
+	const unset = -1
+	switch value := position.Integer(); {
+	case value == nil || !value.IsInt64() || value.Int64() > math.MaxInt32 || value.Int64() < math.MinInt32:
+		r.Fail(position, "expected an unquoted whole number, found "+yamldoc.Describe(position), "Write 1 for the first key, 2 for the second.")
+	case value.Int64() == unset:
+	case !f.Partitioned:
+		r.Add(report.IneffectiveSetting, position, "the field is not a partition key", "Add 'partitioned: true', or remove the position.")
+	case value.Int64() < 1:
+		r.Fail(position, "positions start at 1", "Write 1 for the first key, 2 for the second.")
+	default:
+		f.PartitionKeyPosition = int32(value.Int64())
+	}
+}

@@ -1,0 +1,50 @@
+package contract
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/invaract/invaract-lint/report"
+)
+
+// Version is a contract's MAJOR.MINOR.PATCH.
+type Version struct{ Major, Minor, Patch int }
+
+// parseVersion reads fewest to three numbers separated by dots.
+func parseVersion(text string, fewest int) (Version, bool) {
+	parts := strings.Split(strings.TrimSpace(text), ".")
+	var numbers [3]int
+	if len(parts) < fewest || len(parts) > len(numbers) {
+		return Version{}, false
+	}
+	for i, part := range parts {
+		n, err := strconv.ParseUint(part, 10, 31)
+		if err != nil {
+			return Version{}, false
+		}
+		numbers[i] = int(n)
+	}
+	return Version{numbers[0], numbers[1], numbers[2]}, true
+}
+
+func (v Version) String() string { return fmt.Sprintf("%d.%d.%d", v.Major, v.Minor, v.Patch) }
+
+// Compare returns -1, 0 or 1 as v is below, equal to or above other.
+func (v Version) Compare(other Version) int {
+	return cmp.Or(cmp.Compare(v.Major, other.Major), cmp.Compare(v.Minor, other.Minor), cmp.Compare(v.Patch, other.Patch))
+}
+
+// Bump returns the lowest version that is a bump of this level. The empty level returns v.
+func (v Version) Bump(level report.Level) Version {
+	switch level {
+	case report.Major:
+		return Version{v.Major + 1, 0, 0}
+	case report.Minor:
+		return Version{v.Major, v.Minor + 1, 0}
+	case report.Patch:
+		return Version{v.Major, v.Minor, v.Patch + 1}
+	}
+	return v
+}

@@ -1,0 +1,182 @@
+package yamldoc
+
+import (
+	"fmt"
+
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/token"
+)
+
+// builder turns goccy's syntax tree into Nodes. An alias shares its anchor's children, so repeats cost no memory.
+type builder struct {
+	unmask   func(string) string
+	anchors  map[string]built
+	repeated []*Error
+}
+
+// built is a node with its measures after aliases.
+type built struct {
+	Node
+	size, depth int
+}
+
+func build(body ast.Node, unmask func(string) string) (*Node, []*Error) {
+	b := builder{unmask: unmask, anchors: map[string]built{}}
+	root, err := b.value(body)
+	if err != nil {
+		return nil, []*Error{err}
+	}
+	return &root.Node, b.repeated
+}
+
+func leaf(kind Kind, at *token.Token) built {
+	return built{Node: Node{Kind: kind, Line: int32(at.Position.Line), Column: int32(max(at.Position.Column, 1))}, size: 1}
+}
+
+func (b *builder) value(n ast.Node) (built, *Error) {
+	switch n := n.(type) {
+	case *ast.MappingNode:
+		return b.mapping(n)
+	case *ast.MappingValueNode:
+		return b.mapping(&ast.MappingNode{Start: n.Start, Values: []*ast.MappingValueNode{n}})
+	case *ast.MappingKeyNode:
+		return b.value(n.Value)
+	case *ast.SequenceNode:
+		return b.sequence(n)
+	case *ast.AnchorNode:
+		name := n.Name.GetToken().Value
+		delete(b.anchors, name) // an alias inside would be a cycle
+		value, err := b.value(n.Value)
+		b.anchors[name] = value
+		return value, err
+	case *ast.AliasNode:
+		name := n.Value.GetToken().Value
+		value, ok := b.anchors[name]
+		if !ok {
+			return value, errorAt(n.Start, fmt.Sprintf("the alias '*%s' has no anchor above it, or is inside its own anchor", b.unmask(name)),
+				"Define the anchor first, or quote the text if it is no alias.")
+		}
+		here := leaf(value.Kind, n.Start)
+		value.Line, value.Column = here.Line, here.Column
+		return value, nil
+	case *ast.TagNode:
+		return b.tagged(n)
+	case *ast.LiteralNode:
+		value := leaf(Scalar, n.Start)
+		value.Text = b.unmask(n.Value.Value)
+		return value, nil
+	case *ast.NullNode:
+		return leaf(Null, n.GetToken()), nil
+	}
+	t := n.GetToken()
+	value := leaf(Scalar, t)
+	value.Text = b.unmask(t.Value)
+	value.Plain = t.Type != token.SingleQuoteType && t.Type != token.DoubleQuoteType
+	if value.Plain && isNull(value.Text) {
+		return leaf(Null, t), nil
+	}
+	return value, nil
+}
+
+func (b *builder) tagged(n *ast.TagNode) (built, *Error) {
+	value, err := b.value(n.Value)
+	switch n.Start.Value = b.unmask(n.Start.Value); n.Start.Value {
+	case "!!str":
+		value.Plain = false
+	case "!!int", "!!float", "!!bool", "!!timestamp":
+		value.Plain = value.Kind == Scalar
+	case "!!null", "!!map", "!!seq":
+	default:
+		return value, errorAt(n.Start, fmt.Sprintf("the tag '%s' is not supported", n.Start.Value), "Remove the tag, or quote the text if it starts with '!'.")
+	}
+	return value, err
+}
+
+func (parent *built) count(child built) *Error {
+	parent.size += child.size
+	parent.depth = max(parent.depth, child.depth+1)
+	switch {
+	case parent.size > maxNodes:
+		return tooManyNodes(int(child.Line), int(child.Column))
+	case parent.depth > maxDepth:
+		return tooDeep(int(child.Line), int(child.Column))
+	}
+	return nil
+}
+
+func (b *builder) sequence(n *ast.SequenceNode) (built, *Error) {
+	list := leaf(List, n.Start)
+	for _, item := range n.Values {
+		child, err := b.value(item)
+		if err == nil {
+			err = list.count(child)
+		}
+		if err != nil {
+			return list, err
+		}
+		list.Children = append(list.Children, child.Node)
+	}
+	return list, nil
+}
+
+func (b *builder) mapping(n *ast.MappingNode) (built, *Error) {
+	result := leaf(Map, n.Start)
+	index := make(map[string]int, len(n.Values))
+	var merged []Node
+	for i, entry := range n.Values {
+		child, isMerge, err := b.entry(entry)
+		if err == nil {
+			err = result.count(child)
+		}
+		if err != nil {
+			return result, err
+		}
+		if i == 0 && !n.IsFlowStyle {
+			result.Line, result.Column = child.Line, child.Column
+		}
+		earlier, repeated := index[child.Key]
+		switch {
+		case isMerge && child.Kind == List:
+			merged = append(merged, child.Children...)
+		case isMerge:
+			merged = append(merged, child.Node)
+		case repeated:
+			b.repeated = append(b.repeated, &Error{int(child.Line), int(child.Column),
+				fmt.Sprintf("the key '%s' is repeated; it first stands on line %d", child.Key, result.Children[earlier].Line), "Keep one of the two."})
+			result.Children[earlier] = child.Node
+		default:
+			index[child.Key] = len(result.Children)
+			result.Children = append(result.Children, child.Node)
+		}
+	}
+	// The map's own keys win, then the earliest merged map.
+	for _, source := range merged {
+		if source.Kind != Map {
+			return result, &Error{int(source.Line), int(source.Column), "'<<' merges " + source.Kind.String() + ", not a map", "Merge a map or a list of maps."}
+		}
+		for _, child := range source.Children {
+			if _, taken := index[child.Key]; !taken {
+				index[child.Key] = len(result.Children)
+				result.Children = append(result.Children, child)
+			}
+		}
+	}
+	return result, nil
+}
+
+func (b *builder) entry(entry *ast.MappingValueNode) (child built, isMerge bool, err *Error) {
+	key, err := b.value(entry.Key)
+	if err != nil {
+		return key, false, err
+	}
+	if key.Kind == List || key.Kind == Map {
+		return key, false, errorAt(entry.Start, "a key is "+key.Kind.String(), "Use text as the key, and quote templates such as {{name}}.")
+	}
+	if key.Kind == Null {
+		key.Text = entry.Key.GetToken().Value
+	}
+	child, err = b.value(entry.Value)
+	child.Key, child.Line, child.Column = key.Text, key.Line, key.Column
+	child.size++
+	return child, key.Plain && key.Text == "<<", err
+}

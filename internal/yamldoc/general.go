@@ -1,0 +1,89 @@
+package yamldoc
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/lexer"
+	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
+)
+
+// parseGeneral reads any YAML with goccy, after mending what goccy would misread.
+func parseGeneral(text string) (root *Node, problems []*Error) {
+	defer func() {
+		if crash := recover(); crash != nil {
+			root, problems = nil, []*Error{{1, 1, fmt.Sprint("the YAML parser failed: ", crash), "Simplify the file's YAML."}}
+		}
+	}()
+	if roughNodeCount(text) > maxNodes {
+		return nil, []*Error{tooManyNodes(1, 1)}
+	}
+	masked, unmask := mask(text)
+	tokens := lexer.Tokenize(masked)
+	correctColumns(tokens, masked)
+	tokens, problem := oneDocument(tokens)
+	if problem == nil {
+		problem = checkSize(tokens)
+	}
+	if problem != nil {
+		return nil, []*Error{problem}
+	}
+	file, err := parser.Parse(fillEmptyItems(tokens), 0, parser.AllowDuplicateMapKey())
+	if err != nil {
+		return nil, []*Error{syntaxError(err, text, unmask)}
+	}
+	if len(file.Docs) == 0 || file.Docs[0].Body == nil {
+		return nil, []*Error{emptyFile()}
+	}
+	if len(file.Docs) > 1 {
+		return nil, []*Error{errorAt(file.Docs[1].GetToken(), "the text here is not part of the document above", "Check the indentation.")}
+	}
+	return build(file.Docs[0].Body, unmask)
+}
+
+func errorAt(at *token.Token, reason, fix string) *Error {
+	return &Error{at.Position.Line, max(at.Position.Column, 1), reason, fix}
+}
+
+func emptyFile() *Error {
+	return &Error{1, 1, "the file is empty", "Fill it in, delete it, or list it under 'exclude' in the config."}
+}
+
+func tooManyNodes(line, column int) *Error {
+	return &Error{line, column, fmt.Sprintf("the document is over the limit of %d nodes, counting what aliases repeat", maxNodes), "Split the file, or use fewer aliases."}
+}
+
+func tooDeep(line, column int) *Error {
+	return &Error{line, column, fmt.Sprintf("the nesting is deeper than the limit of %d", maxDepth), "Flatten the structure."}
+}
+
+// roughNodeCount bounds goccy's memory, which holds every token at once.
+func roughNodeCount(text string) int {
+	n := 0
+	for _, mark := range []string{",", "[", "{", "- ", "-\n", "? "} {
+		n += strings.Count(text, mark)
+	}
+	return max(n, 2*(strings.Count(text, ": ")+strings.Count(text, ":\n")))
+}
+
+func syntaxError(err error, text string, unmask func(string) string) *Error {
+	problem := &Error{1, 1, err.Error(), "Check the indentation, and quote text that holds ': ', ' #', brackets or commas."}
+	if located := yaml.Error(nil); errors.As(err, &located) && located.GetToken() != nil {
+		problem = errorAt(located.GetToken(), unmask(located.GetMessage()), problem.Fix)
+	}
+	lines := strings.Split(text, "\n")
+	problem.Line = min(max(problem.Line, 1), len(lines))
+	for i, line := range lines {
+		if strings.HasPrefix(line, "<<<<<<< ") {
+			return &Error{i + 1, 1, "the file has an unresolved merge conflict", "Resolve the conflict."}
+		}
+	}
+	line := lines[problem.Line-1]
+	if indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]; strings.Contains(indent, "\t") {
+		return &Error{problem.Line, strings.Index(indent, "\t") + 1, "a tab is used for indentation, which YAML forbids", "Indent with spaces."}
+	}
+	return problem
+}

@@ -1,0 +1,260 @@
+package yamldoc
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/invaract/invaract-lint/internal/suggest"
+	"github.com/invaract/invaract-lint/report"
+)
+
+// Reader takes typed values out of a document, and collects a finding for each
+// one that is missing or misshapen, so that one pass reports them all.
+type Reader struct {
+	File     string
+	Findings []report.Finding
+
+	invalid report.Code
+	root    *Node
+	paths   map[*Node]string
+	said    map[saying]bool
+}
+
+type saying struct {
+	at      report.Position
+	message string
+}
+
+// Read parses a file whose root must be a map. Faults get the code invalid. The node is nil if there is no tree.
+func Read(file string, data []byte, invalid report.Code) (*Reader, *Node) {
+	root, problems := Parse(data)
+	r := &Reader{File: file, invalid: invalid, root: root}
+	for _, p := range problems {
+		at := report.Position{File: file, Line: p.Line, Column: p.Column}
+		r.Findings = append(r.Findings, invalid.At(at, "could not parse - %s", p.Reason).Fix("%s", p.Fix))
+	}
+	if root != nil && root.Kind != Map {
+		r.Add(invalid, root, "could not parse - the file holds "+root.Kind.String()+", not a map of keys",
+			"Start it with keys such as 'version:', or list it under 'exclude' in the config.")
+		return r, nil
+	}
+	return r, root
+}
+
+// At returns the position of a node.
+func (r *Reader) At(n *Node) report.Position {
+	return report.Position{File: r.File, Line: int(n.Line), Column: int(n.Column)}
+}
+
+// Add reports a finding at a node. The message is prefixed with the node's path.
+func (r *Reader) Add(code report.Code, n *Node, message, fix string) {
+	if r.said == nil {
+		r.said, r.paths = map[saying]bool{}, map[*Node]string{}
+		r.notePaths(r.root, "")
+	}
+	// An aliased node is read once for each alias, and reported once.
+	key := saying{r.At(n), message}
+	if r.said[key] {
+		return
+	}
+	r.said[key] = true
+	if path := r.paths[n]; path != "" {
+		message = path + ": " + message
+	}
+	r.Findings = append(r.Findings, code.At(key.at, "%s", message).Fix("%s", fix))
+}
+
+func (r *Reader) notePaths(n *Node, path string) {
+	for i := range n.Children {
+		child := &n.Children[i]
+		if _, seen := r.paths[child]; seen {
+			return
+		}
+		switch {
+		case n.Kind == List:
+			r.paths[child] = fmt.Sprintf("%s[%d]", path, i)
+		case path == "":
+			r.paths[child] = child.Key
+		default:
+			r.paths[child] = path + "." + child.Key
+		}
+		r.notePaths(child, r.paths[child])
+	}
+}
+
+// Fail reports an error that makes the file invalid.
+func (r *Reader) Fail(n *Node, message, fix string) { r.Add(r.invalid, n, message, fix) }
+
+// Is reports whether n is present and of the kind. Any other kind is an error.
+func (r *Reader) Is(n *Node, kind Kind) bool {
+	if n == nil {
+		return false
+	}
+	if n.Kind != kind {
+		fix := "Write " + kind.String() + " here."
+		if n.Kind == Null {
+			fix = "Write " + kind.String() + " here, or remove the line."
+		}
+		r.Fail(n, fmt.Sprintf("expected %s, found %s", kind, n.Kind), fix)
+	}
+	return n.Kind == kind
+}
+
+// Maps iterates over the items of a list of maps.
+func (r *Reader) Maps(list *Node) func(yield func(*Node) bool) {
+	return func(yield func(*Node) bool) {
+		if !r.Is(list, List) {
+			return
+		}
+		for item := range list.All {
+			if r.Is(item, Map) && !yield(item) {
+				return
+			}
+		}
+	}
+}
+
+// Entries iterates over the children of a map.
+func (r *Reader) Entries(m *Node) func(yield func(*Node) bool) {
+	if !r.Is(m, Map) {
+		m = nil
+	}
+	return m.All
+}
+
+// Need returns a key's value, and reports an error if there is none.
+func (r *Reader) Need(parent *Node, key string) *Node {
+	n := parent.Get(key)
+	if n == nil {
+		r.Fail(parent, fmt.Sprintf("'%s' is missing", key), fmt.Sprintf("Add '%s' with a value.", key))
+	}
+	return n
+}
+
+// Text returns a scalar as typed, with a warning if Invaract would read it differently.
+func (r *Reader) Text(n *Node) string {
+	if !r.Is(n, Scalar) {
+		return ""
+	}
+	if !n.IsString() && n.JavaText() != n.Text {
+		r.NeedsQuotes(n)
+	}
+	return n.Text
+}
+
+// NeedText returns the text of a key that must be present and not blank.
+func (r *Reader) NeedText(parent *Node, key string) string {
+	n := r.Need(parent, key)
+	text := r.Text(n)
+	if n != nil && n.Kind == Scalar && strings.TrimSpace(text) == "" {
+		r.Fail(n, fmt.Sprintf("'%s' is blank", key), "Give it a value.")
+	}
+	return text
+}
+
+// NeedsQuotes warns that Invaract does not take the scalar for the text that was typed.
+func (r *Reader) NeedsQuotes(n *Node) {
+	r.Add(report.NeedsQuotes, n, fmt.Sprintf("%s is read as typed, but Invaract needs quotes: to YAML 1.1 it is not text", n.Text),
+		fmt.Sprintf("Write %q.", n.Text))
+}
+
+// Bool returns a boolean, which may also be the text true or false. ok is false if it is absent or wrong.
+func (r *Reader) Bool(n *Node) (value, ok bool) {
+	if n == nil {
+		return false, false
+	}
+	if value, ok = n.Bool(); ok {
+		return value, true
+	}
+	switch strings.ToLower(strings.TrimSpace(n.String())) {
+	case "true":
+		return true, true
+	case "false":
+		return false, true
+	}
+	r.Fail(n, "expected true or false, found "+Describe(n), "Write true or false.")
+	return false, false
+}
+
+// Flag returns a boolean that is false unless given.
+func (r *Reader) Flag(n *Node) bool {
+	value, _ := r.Bool(n)
+	return value
+}
+
+// Strings returns a list of names, as typed. It is nil only if the list is absent or wrong.
+func (r *Reader) Strings(n *Node) []string {
+	if !r.Is(n, List) {
+		return nil
+	}
+	names := make([]string, 0, len(n.Children))
+	for item := range n.All {
+		if !r.Is(item, Scalar) {
+			continue
+		}
+		if !item.IsString() {
+			r.NeedsQuotes(item)
+		}
+		names = append(names, item.Text)
+	}
+	return names
+}
+
+// Choice returns the one of the choices that n names, in any letter case, or else the fallback.
+func (r *Reader) Choice(n *Node, fallback string, choices ...string) string {
+	if !r.Is(n, Scalar) {
+		return fallback
+	}
+	for _, choice := range choices {
+		if strings.EqualFold(strings.TrimSpace(n.Text), choice) {
+			return choice
+		}
+	}
+	r.Fail(n, fmt.Sprintf("'%s' is not one of %s", n.Text, strings.Join(choices, ", ")), suggest.Fix(n.Text, choices))
+	return fallback
+}
+
+// Date returns a YYYY-MM-DD date at midnight UTC, or the zero time.
+func (r *Reader) Date(n *Node) time.Time {
+	if !r.Is(n, Scalar) {
+		return time.Time{}
+	}
+	date, err := time.Parse(time.DateOnly, n.Text)
+	if err != nil {
+		r.Fail(n, fmt.Sprintf("'%s' is not a real date in the form YYYY-MM-DD", n.Text), `Write a date such as "2027-03-31".`)
+	}
+	return date
+}
+
+// WarnUnknownKeys warns of each key of the map that is neither known nor tolerated.
+func (r *Reader) WarnUnknownKeys(n *Node, known []string, tolerated ...string) {
+	r.unknownKeys(report.UnknownKey, n, known, tolerated)
+}
+
+// RefuseUnknownKeys reports an error for each key of the map that is not known.
+func (r *Reader) RefuseUnknownKeys(n *Node, known ...string) {
+	r.unknownKeys(r.invalid, n, known, nil)
+}
+
+func (r *Reader) unknownKeys(code report.Code, n *Node, known, tolerated []string) {
+	for child := range n.All {
+		if slices.Contains(known, child.Key) || slices.Contains(tolerated, child.Key) {
+			continue
+		}
+		fix := suggest.Fix(child.Key, known)
+		if child.Kind == Null && strings.ContainsAny(child.Key, " :") {
+			fix = "Inside { }, quote text that holds a comma, and put a space after each colon."
+		}
+		r.Add(code, child, fmt.Sprintf("unknown key '%s'", child.Key), fix)
+	}
+}
+
+// Describe names a value in a message.
+func Describe(n *Node) string {
+	if n.Kind == Scalar {
+		return "'" + n.Text + "'"
+	}
+	return n.Kind.String()
+}
