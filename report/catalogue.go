@@ -14,6 +14,15 @@ type Check struct {
 // Checks returns the catalogue of codes.
 func Checks() []Check { return slices.Clone(catalogue) }
 
+// Names returns every code as text.
+func Names() []string {
+	names := make([]string, len(catalogue))
+	for i, check := range catalogue {
+		names[i] = string(check.Code)
+	}
+	return names
+}
+
 // Check returns the code's entry in the catalogue, or the zero Check for an unknown code.
 func (c Code) Check() Check {
 	for _, check := range catalogue {

@@ -53,6 +53,8 @@ type Finding struct {
 	Offenders []string `json:"-"`
 	// Mandated is set when a policy demands the check, so that the config cannot lower it.
 	Mandated bool `json:"-"`
+	// Lapsed is set when an exemption or waiver used to cover the finding.
+	Lapsed bool `json:"-"`
 	// Excerpt is the source line at Position.
 	Excerpt string `json:"-"`
 }

@@ -134,3 +134,9 @@ func Identity(rule Rule) string {
 	}
 	return rule.Type + string(text)
 }
+
+// NeedsTwin words the error for a custom type that only a JVM class implements.
+func NeedsTwin(name, class string) (message, fix string) {
+	return fmt.Sprintf("the type '%s' is the JVM class %s, which cannot run here", name, class),
+		fmt.Sprintf("Under 'customTypes' in the config, give it a CEL twin, '%s: {expr: ..., message: ...}', or write '%[1]s: skip'.", name)
+}

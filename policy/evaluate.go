@@ -1,0 +1,83 @@
+package policy
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/report"
+)
+
+// Result is a policy's verdict on one contract.
+type Result struct {
+	// Findings holds the violations: errors, or warnings under mode: warn.
+	Findings []report.Finding
+	// Needed lists the exemptions without which, or without whose renewal, the contract breaks a rule.
+	Needed []*Exemption
+}
+
+// Evaluate judges a contract on the given day.
+func (p *Policy) Evaluate(c *contract.Contract, today time.Time) Result {
+	var result Result
+	for _, rule := range p.Rules {
+		findings := rule.judge(Subject{c, rule, p, today}, report.OrgPolicyViolation)
+		if len(findings) == 0 {
+			continue
+		}
+		exempt, wasExempt := false, false
+		for _, e := range p.Exemptions {
+			if e.ContractID == c.ID && slices.Contains(e.PolicyIDs, rule.ID) {
+				result.Needed = append(result.Needed, e)
+				exempt, wasExempt = exempt || !lapsed(e.ReviewBy, today), true
+			}
+		}
+		if exempt {
+			continue
+		}
+		for _, f := range findings {
+			f.Lapsed = wasExempt
+			result.Findings = append(result.Findings, f)
+		}
+	}
+	return result
+}
+
+func (rule *Rule) judge(s Subject, code report.Code) []report.Finding {
+	if rule.check == nil {
+		return nil
+	}
+	violations, err := rule.check(s)
+	var findings []report.Finding
+	for _, v := range violations {
+		findings = append(findings, rule.finding(code, s.Contract, v))
+	}
+	if err != nil {
+		f := rule.finding(code, s.Contract, Violation{
+			Message:     "could not judge contract '" + s.Contract.ID + "': " + err.Error() + ".",
+			Remediation: "Mend the rule at " + rule.Position.String() + ". In CEL, guard a key that may be absent with has().",
+		})
+		f.Severity = report.Error
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+func (rule *Rule) finding(code report.Code, c *contract.Contract, v Violation) report.Finding {
+	described := ""
+	if rule.Description != "" {
+		described = " (" + rule.Description + ")"
+	}
+	f := code.At(cmp.Or(v.Position, c.Position), "organizational policy '%s'%s %s", rule.ID, described, v.Message)
+	f.Remediation, f.Contract, f.PolicyID, f.Offenders, f.Mandated = v.Remediation, c.ID, rule.ID, v.Fields, true
+	if v.Dataset != nil {
+		f.Dataset, f.Position = v.Dataset.Name, cmp.Or(v.Position, v.Dataset.Position)
+	}
+	if len(v.Fields) > 0 {
+		f.Field = v.Fields[0]
+	}
+	if rule.Warn {
+		f.Severity = report.Warning
+	}
+	return f
+}
