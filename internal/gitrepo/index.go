@@ -1,0 +1,114 @@
+package gitrepo
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/format/index"
+)
+
+// Index returns what would be committed now. Files that are only intended to be added are left out.
+func (r *Repo) Index() (*Tree, error) { return r.index() }
+
+// indexPath honours GIT_INDEX_FILE, through which git commit -a and git commit PATH hand a hook their own index.
+func (r *Repo) indexPath() string {
+	if path := os.Getenv("GIT_INDEX_FILE"); path != "" {
+		return resolve(r.Root, path)
+	}
+	return filepath.Join(r.gitDir, "index")
+}
+
+func (r *Repo) readIndex() (*Tree, error) {
+	data, err := os.ReadFile(r.indexPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		return r.EmptyTree(), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !r.sha256 {
+		if t, ok := r.decodeIndex(data); ok {
+			return t, nil
+		}
+	}
+	listing, err := r.git("ls-files", "--stage", "--debug", "-z")
+	if err != nil {
+		return nil, err
+	}
+	return r.parseListing(listing)
+}
+
+// decodeIndex fails on a split or sparse index, and on one without a checksum.
+func (r *Repo) decodeIndex(data []byte) (t *Tree, ok bool) {
+	const headerSize, smallestEntry = 12, 62
+	if len(data) < headerSize || int64(binary.BigEndian.Uint32(data[8:]))*smallestEntry > int64(len(data)) {
+		return nil, false
+	}
+	defer func() {
+		if recover() != nil { // go-git trusts the lengths in a damaged index
+			t, ok = nil, false
+		}
+	}()
+	var decoded index.Index
+	if index.NewDecoder(bytes.NewReader(data)).Decode(&decoded) != nil {
+		return nil, false
+	}
+	t = r.EmptyTree()
+	for _, e := range decoded.Entries {
+		if !e.IntentToAdd {
+			t.add(e.Name, e.Stage != 0, &entry{mode: uint32(e.Mode), id: ID(e.Hash.String()), sparse: e.SkipWorktree})
+		}
+	}
+	return t, true
+}
+
+var listedEntry = regexp.MustCompile(`^([0-7]+) ([0-9a-f]+) (\d)\t([^\x00]*)\x00(?:  .*\n)*?  .*flags: ([0-9a-f]+)\n`)
+
+func (r *Repo) parseListing(listing []byte) (*Tree, error) {
+	const intentToAdd, skipWorktree = 1 << 29, 1 << 30
+	t := r.EmptyTree()
+	for len(listing) > 0 {
+		parts := listedEntry.FindSubmatch(listing)
+		if parts == nil {
+			return nil, fmt.Errorf("git ls-files printed %.60q, which is not an index entry", listing)
+		}
+		listing = listing[len(parts[0]):]
+		mode, errMode := strconv.ParseUint(string(parts[1]), 8, 32)
+		flags, errFlags := strconv.ParseUint(string(parts[5]), 16, 64)
+		if err := errors.Join(errMode, errFlags); err != nil {
+			return nil, err
+		}
+		if flags&intentToAdd == 0 {
+			t.add(string(parts[4]), parts[3][0] != '0', &entry{mode: uint32(mode), id: ID(parts[2]), sparse: flags&skipWorktree != 0})
+		}
+	}
+	return t, nil
+}
+
+func (t *Tree) add(name string, conflicted bool, e *entry) {
+	if conflicted && !slices.Contains(t.Conflicts, name) {
+		t.Conflicts = append(t.Conflicts, name)
+	}
+	dir := t.root
+	for {
+		part, rest, nested := strings.Cut(name, "/")
+		if !nested {
+			break
+		}
+		if child := dir.children[part]; child == nil || child.children == nil {
+			dir.children[part] = newFolder(part)
+		}
+		dir, name = dir.children[part], rest
+	}
+	e.name = name
+	dir.children[name] = e
+}

@@ -1,0 +1,160 @@
+package gitrepo
+
+import (
+	"bytes"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/storer"
+)
+
+const wholeObject = math.MaxInt64
+
+type object struct {
+	kind string
+	data []byte
+}
+
+// object reads at most limit bytes of an object.
+func (r *Repo) object(id ID, limit int64) (object, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.storage == nil {
+		return r.askGit(id, limit)
+	}
+	o, err := r.askStorage(id, limit)
+	if err == nil {
+		return o, nil
+	}
+	// go-git misses objects behind relative alternates and in the packs of git maintenance.
+	if o, err = r.askGit(id, limit); errors.Is(err, exec.ErrNotFound) {
+		err = &MissingError{id}
+	}
+	return o, err
+}
+
+func (r *Repo) askStorage(id ID, limit int64) (object, error) {
+	encoded, err := r.storage.EncodedObject(plumbing.AnyObject, plumbing.NewHash(string(id)))
+	if err != nil {
+		return object{}, err
+	}
+	content, err := encoded.Reader()
+	if err != nil {
+		return object{}, err
+	}
+	defer content.Close()
+	data, err := io.ReadAll(io.LimitReader(content, limit))
+	return object{encoded.Type().String(), data}, err
+}
+
+// Commit is what the comparison needs of a commit.
+type Commit struct {
+	ID      ID
+	Parents []ID
+
+	tree ID
+	time int64
+}
+
+// Commit reads a commit, looking through annotated tags. Parents are listed even where a shallow clone lacks them.
+func (r *Repo) Commit(id ID) (*Commit, error) {
+	o, err := r.object(id, wholeObject)
+	if err != nil {
+		return nil, err
+	}
+	c := &Commit{ID: id}
+	header, _, _ := bytes.Cut(o.data, []byte("\n\n"))
+	for line := range strings.Lines(string(header)) {
+		switch key, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); key {
+		case "object":
+			if o.kind == "tag" {
+				return r.Commit(ID(value))
+			}
+		case "tree":
+			c.tree = ID(value)
+		case "parent":
+			c.Parents = append(c.Parents, ID(value))
+		case "committer":
+			if words := strings.Fields(value); len(words) >= 2 {
+				c.time, _ = strconv.ParseInt(words[len(words)-2], 10, 64) // only orders the walk
+			}
+		}
+	}
+	if o.kind != "commit" {
+		return nil, fmt.Errorf("object %.12s is a %s, not a commit", id, o.kind)
+	}
+	return c, nil
+}
+
+// ErrUnknownRevision says that a name is no branch, tag or commit of this clone.
+var ErrUnknownRevision = errors.New("it is not a branch, tag or commit of this clone")
+
+var (
+	plainRef   = regexp.MustCompile(`^\w[\w./+-]*$`)
+	shortHash  = regexp.MustCompile(`^[0-9a-fA-F]{4,}$`)
+	refFolders = []string{"", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"}
+)
+
+// Resolve returns the commit that a revision names.
+func (r *Repo) Resolve(revision string) (*Commit, error) {
+	if _, err := hex.DecodeString(revision); err == nil && len(revision) == 2*r.idBytes() {
+		return r.Commit(ID(strings.ToLower(revision)))
+	}
+	if r.storage != nil && !r.reftable && plainRef.MatchString(revision) && !strings.Contains(revision, "..") {
+		id, err := r.lookUp(revision)
+		if err == nil {
+			return r.Commit(id)
+		}
+		if errors.Is(err, ErrUnknownRevision) && !shortHash.MatchString(revision) && !strings.HasSuffix(revision, "_HEAD") {
+			return nil, err
+		}
+	}
+	out, err := r.git("rev-parse", "--verify", "--quiet", "--end-of-options", revision)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+		return nil, ErrUnknownRevision
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r.Commit(ID(bytes.TrimSpace(out)))
+}
+
+func (r *Repo) lookUp(name string) (ID, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	candidates := make([]string, 0, len(refFolders)+1)
+	for _, folder := range refFolders {
+		if folder != "" || name == "HEAD" || strings.HasPrefix(name, "refs/") {
+			candidates = append(candidates, folder+name)
+		}
+	}
+	for _, candidate := range append(candidates, "refs/remotes/"+name+"/HEAD") {
+		ref, err := storer.ResolveReference(r.storage, plumbing.ReferenceName(candidate))
+		if err == nil {
+			return ID(ref.Hash().String()), nil
+		}
+		if !errors.Is(err, plumbing.ErrReferenceNotFound) {
+			return "", err
+		}
+	}
+	return "", ErrUnknownRevision
+}
+
+// Merging returns the commit that an unfinished merge brings in, or nil.
+func (r *Repo) Merging() *Commit {
+	id := readLine(filepath.Join(r.gitDir, "MERGE_HEAD"))
+	if id == "" {
+		return nil
+	}
+	c, _ := r.Commit(ID(id)) // an unreadable one is as good as none
+	return c
+}

@@ -1,0 +1,147 @@
+// Package gitrepo reads a Git repository, and never writes to it or fetches. It
+// is the only importer of go-git, and asks the git program where go-git cannot read.
+package gitrepo
+
+import (
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/go-git/go-billy/v5/osfs"
+	"github.com/go-git/go-git/v5/plumbing/cache"
+	"github.com/go-git/go-git/v5/storage/filesystem"
+	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
+)
+
+// ID is an object's hash in hex.
+type ID string
+
+// Repo is a repository with a working tree. It is safe for concurrent use.
+type Repo struct {
+	// Root is the top of the working tree.
+	Root string
+
+	gitDir, commonDir string
+	sha256, reftable  bool
+	index             func() (*Tree, error)
+
+	// mu lets one goroutine read Git at a time: go-git's storage is not safe for more.
+	mu      sync.Mutex
+	storage *filesystem.Storage
+	batch   *batch
+}
+
+var (
+	sha256Setting   = regexp.MustCompile(`(?im)^\s*objectformat\s*=\s*sha256`)
+	reftableSetting = regexp.MustCompile(`(?im)^\s*refstorage\s*=\s*reftable`)
+)
+
+// FindRoot returns the top of the working tree that holds path, or "".
+func FindRoot(path string) string {
+	ceilings := filepath.SplitList(os.Getenv("GIT_CEILING_DIRECTORIES"))
+	for dir := path; ; dir = filepath.Dir(dir) {
+		for _, ceiling := range ceilings {
+			if dir != path && dir == filepath.Clean(ceiling) {
+				return ""
+			}
+		}
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+}
+
+// Open opens the repository whose working tree starts at root.
+func Open(root string) *Repo {
+	r := &Repo{Root: root, gitDir: filepath.Join(root, ".git")}
+	if link, ok := strings.CutPrefix(readLine(r.gitDir), "gitdir: "); ok {
+		r.gitDir = resolve(root, link)
+	}
+	r.commonDir = resolve(r.gitDir, readLine(filepath.Join(r.gitDir, "commondir")))
+	// go-git's own config reader refuses many ordinary files, so only the storage is opened.
+	config, _ := os.ReadFile(filepath.Join(r.commonDir, "config"))
+	r.sha256, r.reftable = sha256Setting.Match(config), reftableSetting.Match(config)
+	if !r.sha256 {
+		files := dotgit.NewRepositoryFilesystem(osfs.New(r.gitDir), osfs.New(r.commonDir))
+		r.storage = filesystem.NewStorageWithOptions(files, cache.NewObjectLRU(16*cache.MiByte), filesystem.Options{
+			KeepDescriptors: true, AlternatesFS: osfs.New(string(filepath.Separator)), LargeObjectThreshold: 8 << 20,
+		})
+	}
+	r.index = sync.OnceValues(r.readIndex)
+	return r
+}
+
+// Close releases the pack files and ends the git program, if it was started.
+func (r *Repo) Close() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.storage != nil {
+		_ = r.storage.Close() // nothing was written
+	}
+	r.stopBatch()
+}
+
+// BlobID returns the ID that Git gives to a file with this content.
+func (r *Repo) BlobID(content []byte) ID {
+	hash := sha1.New()
+	if r.sha256 {
+		hash = sha256.New()
+	}
+	hash.Write(append(strconv.AppendInt([]byte("blob "), int64(len(content)), 10), 0))
+	hash.Write(content)
+	return ID(hex.EncodeToString(hash.Sum(nil)))
+}
+
+func (r *Repo) idBytes() int {
+	if r.sha256 {
+		return sha256.Size
+	}
+	return sha1.Size
+}
+
+// IsShallow reports whether the clone lacks the older history.
+func (r *Repo) IsShallow() bool { return readLine(filepath.Join(r.commonDir, "shallow")) != "" }
+
+// HooksDir returns the folder in which Git looks for hooks, honouring core.hooksPath.
+func (r *Repo) HooksDir() (string, error) {
+	out, err := r.git("rev-parse", "--git-path", "hooks")
+	if err != nil {
+		return "", err
+	}
+	return resolve(r.Root, strings.TrimSpace(string(out))), nil
+}
+
+// MissingError says that an object is not in the clone.
+type MissingError struct{ ID ID }
+
+func (e *MissingError) Error() string { return fmt.Sprintf("object %.12s is not in this clone", e.ID) }
+
+// IsMissing reports whether err is, or wraps, a MissingError.
+func IsMissing(err error) bool {
+	_, missing := errors.AsType[*MissingError](err)
+	return missing
+}
+
+func readLine(path string) string {
+	data, _ := os.ReadFile(path)
+	line, _, _ := strings.Cut(string(data), "\n")
+	return strings.TrimSpace(line)
+}
+
+func resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
