@@ -31,6 +31,15 @@ type Job struct {
 	Position report.Position   `json:"-"`
 }
 
+// JobAt returns the job at a path, with the settings of the contract's one job, if it declares exactly one.
+func (c *Contract) JobAt(path string) (job Job) {
+	if len(c.Jobs) == 1 {
+		job = c.Jobs[0]
+	}
+	job.Path = path
+	return job
+}
+
 // Pin is the version of another contract that this one was written against.
 type Pin struct {
 	ID       string

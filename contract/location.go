@@ -37,6 +37,14 @@ func (l Location) Canonical() string {
 	return out.String()
 }
 
+// Identity is Canonical, and for a table also ignores letter case.
+func (l Location) Identity() string {
+	if l.IsTable() {
+		return strings.ToLower(l.Canonical())
+	}
+	return l.Canonical()
+}
+
 func cutScheme(text string) (scheme, rest string, ok bool) {
 	scheme, rest, ok = strings.Cut(text, "://")
 	scheme = strings.ToLower(scheme)

@@ -55,6 +55,10 @@ type Finding struct {
 	Mandated bool `json:"-"`
 	// Lapsed is set when an exemption or waiver used to cover the finding.
 	Lapsed bool `json:"-"`
+	// ContractFile is the contract that the finding counts against, which may not be File. It is empty for the run as a whole.
+	ContractFile string `json:"-"`
+	// NeededVersion is the version that a VersionBumpRequired asks for.
+	NeededVersion string `json:"-"`
 	// Excerpt is the source line at Position.
 	Excerpt string `json:"-"`
 }

@@ -1,0 +1,120 @@
+package plans
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+	"github.com/invaract/invaract-lint/report"
+)
+
+// Folder is the files around a contract. Paths start at its folder, and may leave it by "..".
+type Folder interface {
+	// ReadFile's error is fs.ErrNotExist for a file that should be there and is not.
+	ReadFile(path string) ([]byte, error)
+	Glob(pattern string) []string
+}
+
+// GivenJob returns the path of a job that the command line named when it was recorded, or "", and whether it had arguments.
+func (s *Snapshot) GivenJob() (path string, withArgs bool) {
+	if job := s.plan.Jobs[0]; job.Given {
+		return job.Path, job.GivenArgs
+	}
+	return "", s.plan.Jobs[0].GivenArgs
+}
+
+// Sources returns the paths of the files that the plan was recorded from.
+func (s *Snapshot) Sources() []string {
+	paths := slices.Sorted(maps.Keys(s.plan.Sources))
+	for _, job := range s.plan.Jobs {
+		paths = append(paths, job.Path)
+	}
+	return paths
+}
+
+// SameSources reports whether two plans were recorded from the same files and settings.
+func (s *Snapshot) SameSources(other *Snapshot) bool {
+	sameJob := func(a, b ir.Job) bool {
+		return a.Digest != "" && a.Digest == b.Digest && a.Settings == b.Settings || a == b && s.plan.Sources != nil
+	}
+	return slices.EqualFunc(s.plan.Jobs, other.plan.Jobs, sameJob) && reflect.DeepEqual(s.plan.Sources, other.plan.Sources)
+}
+
+// Freshness says whether the jobs, or what they were recorded with, have changed since.
+func (s *Snapshot) Freshness(c *contract.Contract, jobs []contract.Job, folder Folder) (findings []report.Finding) {
+	f := freshness{folder: folder}
+	if given, _ := s.GivenJob(); given != "" {
+		jobs = []contract.Job{c.JobAt(given)}
+	}
+	if len(jobs) != len(s.plan.Jobs) {
+		f.changed = append(f.changed, "the contract's list of jobs")
+		jobs = nil
+	}
+	for i, job := range jobs {
+		f.job(job, s.plan.Jobs[i], s.plan.Sources)
+	}
+	for _, source := range slices.Sorted(maps.Keys(s.plan.Sources)) {
+		f.file(source, s.plan.Sources[source], false)
+	}
+	declared := map[string]bool{}
+	for _, d := range c.Datasets() {
+		declared[ir.StandInDigest(d)] = true
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.plan.StandIns)) {
+		if !declared[s.plan.StandIns[name]] {
+			f.changed = append(f.changed, "the declaration of dataset '"+name+"'")
+		}
+	}
+	if f.changed != nil {
+		findings = append(findings, report.PlanStale.At(c.Position, "%s changed after the plan was recorded", strings.Join(f.changed, " and ")).
+			Fix("Run 'invaract-lint record %s', and commit what it writes.", c.Position.File))
+	}
+	if f.unseen != nil {
+		findings = append(findings, report.PlanFreshnessUnverified.At(c.Position, "whether the plan is fresh is unverified: %s is not in the repository", strings.Join(f.unseen, " and ")).
+			Fix("Run 'invaract-lint record --check' where the job is. For a jar, list its source files under the job's 'sources'."))
+	}
+	return findings
+}
+
+type freshness struct {
+	folder          Folder
+	changed, unseen []string
+}
+
+func (f *freshness) job(job contract.Job, recorded ir.Job, sources map[string]string) {
+	if recorded.Settings != ir.SettingsDigest(job) {
+		f.changed = append(f.changed, "the settings of "+job.Path)
+	}
+	isJar := strings.EqualFold(path.Ext(job.Path), ".jar")
+	switch {
+	case recorded.Digest != "":
+		f.file(job.Path, recorded.Digest, isJar)
+	case path.Base(job.Path) != path.Base(recorded.Path):
+		f.changed = append(f.changed, "the job's path")
+	case !isJar || job.Sources == nil || len(sources) == 0:
+		f.unseen = append(f.unseen, job.Path)
+	}
+	for _, glob := range job.Sources {
+		for _, found := range f.folder.Glob(glob) {
+			if sources[found] == "" && found != path.Clean(job.Path) && !ir.IsRecording(found) {
+				f.changed = append(f.changed, found)
+			}
+		}
+	}
+}
+
+func (f *freshness) file(name, digest string, mayBeUnbuilt bool) {
+	switch content, err := f.folder.ReadFile(name); {
+	case err == nil && ir.FileDigest(content) == digest:
+	case err == nil || errors.Is(err, fs.ErrNotExist) && !mayBeUnbuilt:
+		f.changed = append(f.changed, name)
+	default:
+		f.unseen = append(f.unseen, name)
+	}
+}

@@ -1,0 +1,59 @@
+// Package fingerprint hashes plans in two ways: as Invaract's version 4, which is stored,
+// and exactly, in memory, to tell what differs between two plans.
+package fingerprint
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"slices"
+	"strconv"
+)
+
+// hash is that of a node in a tagged tree.
+type hash [sha256.Size]byte
+
+func (h hash) String() string { return hex.EncodeToString(h[:]) }
+
+func leaf(text string) hash {
+	return sha256.Sum256(append(binary.AppendUvarint(append(make([]byte, 0, 64), 1), uint64(len(text))), text...))
+}
+
+func number(n int64) hash { return leaf(strconv.FormatInt(n, 10)) }
+
+func flag(on bool) hash {
+	if on {
+		return leaf("\x01")
+	}
+	return leaf("\x00")
+}
+
+func tag(name string, fields ...hash) hash {
+	data := append(binary.AppendUvarint(append(make([]byte, 0, 256), 0), uint64(len(name))), name...)
+	data = binary.AppendUvarint(data, uint64(len(fields)))
+	for _, field := range fields {
+		data = append(data, field[:]...)
+	}
+	return sha256.Sum256(data)
+}
+
+// optional takes the empty text for an absent value.
+func optional(text string) hash {
+	if text == "" {
+		return tag("Option")
+	}
+	return tag("Option", leaf(text))
+}
+
+func sorted(hashes []hash) []hash {
+	return slices.SortedFunc(slices.Values(hashes), func(a, b hash) int { return bytes.Compare(a[:], b[:]) })
+}
+
+func each[T any](items []T, of func(T) hash) []hash {
+	hashes := make([]hash, len(items))
+	for i, item := range items {
+		hashes[i] = of(item)
+	}
+	return hashes
+}

@@ -1,0 +1,205 @@
+package fingerprint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// step is a plan node as version 4 sees it: columns go by name and qualifier.
+type step struct {
+	tag    string
+	inputs []*step
+	named  []namedExpr
+	// rest holds the fields that stand between the inputs and the named expressions.
+	rest []*formula
+	// location and alias belong to a Read. rest then has its catalog.
+	location, alias string
+}
+
+type namedExpr struct {
+	name  string
+	value *formula
+}
+
+// formula is an expression, or any other part of the tagged tree.
+type formula struct {
+	tag   string
+	parts []*formula
+	// known is the hash of a part without column references.
+	known *hash
+	// unordered sorts the parts by their hashes.
+	unordered bool
+	// name and qualifier belong to a column reference. A function and an aggregate have their name here too.
+	name, qualifier string
+	distinct        bool
+}
+
+const columnTag = "ColumnReference"
+
+func fixed(h hash) *formula { return &formula{known: &h} }
+
+func word(text string) *formula { return fixed(leaf(text)) }
+
+func node(tag string, parts ...*formula) *formula { return &formula{tag: tag, parts: parts} }
+
+func maybe(f *formula) *formula {
+	if f == nil {
+		return node("Option")
+	}
+	return node("Option", f)
+}
+
+func reference(name, qualifier string) *formula {
+	return &formula{tag: columnTag, name: name, qualifier: qualifier}
+}
+
+func (s *step) scope() string { return cmp.Or(s.alias, s.location) }
+
+// hasher computes the hierarchy for one write.
+type hasher struct {
+	labels   map[string]string
+	inputs   map[string]hash
+	steps    map[*step]hash
+	inlined  map[lookup]*inlining
+	lineages map[lookup]*origin
+}
+
+type lookup struct {
+	in              *step
+	name, qualifier string
+}
+
+func newHasher(root *step) *hasher {
+	h := &hasher{map[string]string{}, map[string]hash{}, map[*step]hash{}, map[lookup]*inlining{}, map[lookup]*origin{}}
+	reads, seen := map[string]int{}, map[*step]bool{}
+	var visit func(*step)
+	visit = func(s *step) {
+		if s.tag == "Read" {
+			if h.labels[s.scope()] == "" {
+				h.labels[s.scope()] = fmt.Sprint("src", len(h.labels))
+			}
+			h.inputs[fmt.Sprint(s.location, "#", reads[s.location])] = tag("Read", leaf(s.location))
+			reads[s.location]++
+		} else if !seen[s] {
+			seen[s] = true
+			for _, input := range s.inputs {
+				visit(input)
+			}
+		}
+	}
+	visit(root)
+	return h
+}
+
+func (h *hasher) ref(name, qualifier string) hash {
+	return tag("ColumnRef", leaf(name), optional(cmp.Or(h.labels[qualifier], qualifier)))
+}
+
+func (h *hasher) plain(f *formula) hash { return h.inline(f, nil).hash }
+
+func (h *hasher) plan(s *step) hash {
+	result, known := h.steps[s]
+	if known {
+		return result
+	}
+	var fields []hash
+	if s.location != "" {
+		fields = []hash{leaf(s.location)}
+	}
+	fields = slices.Concat(fields, each(s.inputs, h.plan), each(s.rest, h.plain),
+		each(s.named, func(n namedExpr) hash { return tag("NamedExpr", leaf(n.name), h.plain(n.value)) }))
+	h.steps[s] = tag(s.tag, fields...)
+	return h.steps[s]
+}
+
+// outputs lists each output's name, with the step that defines it.
+func (s *step) outputs() (all []output) {
+	switch s.tag {
+	case "Read", "UnknownPlan", "Expand":
+		return nil
+	case "Project", "Aggregate":
+	case "Join":
+		all = append(s.inputs[0].outputs(), s.inputs[1].outputs()...)
+	default:
+		all = s.inputs[0].outputs()
+	}
+	for _, n := range s.named {
+		all = append(all, output{n, s})
+	}
+	return all
+}
+
+type output struct {
+	namedExpr
+	owner *step
+}
+
+func (s *step) find(name string, anyCase bool) *formula {
+	var similar []*formula
+	for _, n := range s.named {
+		if n.name == name {
+			return n.value
+		}
+		if anyCase && strings.EqualFold(n.name, name) {
+			similar = append(similar, n.value)
+		}
+	}
+	if len(similar) == 1 {
+		return similar[0]
+	}
+	return nil
+}
+
+// inlining is an expression whose columns were replaced by their definitions.
+type inlining struct {
+	hash
+	opaque, random bool
+}
+
+var randomFunctions = strings.Fields(`UUID RAND RANDN CURRENT_TIMESTAMP CURRENT_DATE UNIX_TIMESTAMP ROW_ID SOURCE_FILE_NAME
+	PARTITION_ID SOURCE_BLOCK_START SOURCE_BLOCK_LENGTH SHUFFLE`)
+
+// inline looks columns up in a step, which may be nil.
+func (h *hasher) inline(f *formula, in *step) (result inlining) {
+	if f.known != nil {
+		return inlining{hash: *f.known}
+	}
+	if f.tag == columnTag {
+		if found := h.definition(lookup{in, f.name, f.qualifier}); found != nil {
+			return *found
+		}
+		return inlining{hash: tag(columnTag, h.ref(f.name, f.qualifier))}
+	}
+	result.opaque, result.random = f.tag == "UDF", f.tag == "Function" && slices.Contains(randomFunctions, f.name)
+	fields := each(f.parts, func(part *formula) hash {
+		inner := h.inline(part, in)
+		result.opaque, result.random = result.opaque || inner.opaque, result.random || inner.random
+		return inner.hash
+	})
+	if f.unordered {
+		fields = sorted(fields)
+	}
+	result.hash = tag(f.tag, fields...)
+	return result
+}
+
+func (h *hasher) definition(l lookup) *inlining {
+	found, known := h.inlined[l]
+	if known || l.in == nil {
+		return found
+	}
+	switch s, value := l.in, l.in.find(l.name, false); {
+	case s.tag == "Read" && (l.qualifier == "" || l.qualifier == s.scope()):
+		found = &inlining{hash: tag(columnTag, h.ref(l.name, s.scope()))}
+	case value != nil && s.tag != "Expand":
+		found = new(h.inline(value, s.inputs[0]))
+	case !slices.Contains([]string{"Project", "Aggregate", "UnknownPlan", "Expand"}, s.tag):
+		for i := 0; i < len(s.inputs) && found == nil; i++ {
+			found = h.definition(lookup{s.inputs[i], l.name, l.qualifier})
+		}
+	}
+	h.inlined[l] = found
+	return found
+}

@@ -1,0 +1,280 @@
+package fingerprint
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+	"github.com/invaract/invaract-lint/plans/internal/prove"
+)
+
+var v4Joins = map[string]string{
+	ir.Inner: "Inner", ir.Left: "LeftOuter", ir.Right: "RightOuter", ir.Full: "FullOuter", ir.Semi: "LeftSemi", ir.Anti: "LeftAnti", ir.Cross: "Cross",
+}
+
+// converter turns one statement into the steps that Invaract would make of it.
+type converter struct {
+	qualifiers map[*ir.Column]string
+	steps      map[*ir.Node]*step
+	// pending holds the subqueries met since the last step was made.
+	pending    []*step
+	subqueries int
+	// unsure says why Invaract's own hashes may be laid out differently.
+	unsure []string
+}
+
+// attribute follows a column back as far as Spark keeps its identity.
+func attribute(c *ir.Column) *ir.Column {
+	for {
+		next := c.Source()
+		if c.Node != nil && c.Node.Op == ir.Union {
+			next = c.Node.Inputs[0].Output[c.Index]
+		}
+		if next == nil || next.Name != c.Name {
+			return c
+		}
+		c = next
+	}
+}
+
+func newConverter(s *ir.Statement) *converter {
+	c := &converter{qualifiers: map[*ir.Column]string{}, steps: map[*ir.Node]*step{}}
+	type naming struct {
+		name string
+		node *ir.Node
+	}
+	var aliases, relations []naming
+	for n := range s.Nodes() {
+		for _, alias := range slices.Backward(n.Aliases) {
+			aliases = append(aliases, naming{alias, n})
+		}
+		if n.Op == ir.Read && len(n.Columns) > 0 {
+			relations = append(relations, naming{v4Location(n.Dataset, false), n})
+		}
+	}
+	assign := func(all []naming) {
+		total, seen := map[string]int{}, map[string]int{}
+		for _, each := range all {
+			total[each.name]++
+		}
+		for _, each := range all {
+			name := each.name
+			if seen[each.name]++; total[name] > 1 {
+				name = fmt.Sprint(name, "#", seen[name]-1)
+			}
+			for _, column := range each.node.Output {
+				c.qualifiers[attribute(column)] = name
+			}
+		}
+	}
+	assign(aliases)
+	assign(slices.DeleteFunc(relations, func(each naming) bool { return c.qualifiers[each.node.Columns[0]] != "" }))
+	return c
+}
+
+func v4Location(d ir.Dataset, write bool) string {
+	path := d.Path
+	if write {
+		path = d.FullPath()
+	}
+	if canonical := contract.Location(path).Canonical(); strings.HasPrefix(canonical, "/") {
+		return "file:" + canonical
+	}
+	return cmp.Or(strings.TrimRight(path, "/"), d.Table)
+}
+
+func (c *converter) doubt(why string) {
+	if !slices.Contains(c.unsure, why) {
+		c.unsure = append(c.unsure, why)
+	}
+}
+
+// catalog also notes a place whose location in production a dry run cannot know.
+func (c *converter) catalog(d ir.Dataset) *formula {
+	_, isRef := contract.Location(d.Path).Ref()
+	if d.Table != "" || isRef || !contract.Location(d.Path).IsAbsolute() || strings.Contains(d.FullPath(), "${") {
+		c.doubt("only production knows the full location of '" + d.String() + "'")
+	}
+	parts := d.TableParts()
+	if parts == nil {
+		return maybe(nil)
+	}
+	last := len(parts) - 1
+	return maybe(fixed(tag("CatalogIdentity", optional(""), optional(parts[0]), optional(""), tag("Namespace", each(parts[1:last], leaf)...), optional(parts[last]))))
+}
+
+func (c *converter) passing(columns []*ir.Column) (named []namedExpr) {
+	for _, column := range columns {
+		named = append(named, namedExpr{column.Name, c.expr(column.Expr())})
+	}
+	return named
+}
+
+// projected gives a step that lists its columns.
+func (c *converter) projected(n *ir.Node) *step {
+	s := c.plan(n)
+	if s.tag == "Project" || s.tag == "Aggregate" {
+		return s
+	}
+	return &step{tag: "Project", inputs: []*step{s}, named: c.passing(n.Output)}
+}
+
+func (c *converter) plan(n *ir.Node) *step {
+	if c.steps[n] == nil {
+		around := c.pending
+		c.pending = nil
+		c.steps[n] = c.convert(n)
+		c.pending = around
+	}
+	return c.steps[n]
+}
+
+func (c *converter) convert(n *ir.Node) *step {
+	s := &step{}
+	for _, input := range n.Inputs {
+		if n.Op == ir.Union {
+			s.inputs = append(s.inputs, c.projected(input))
+		} else {
+			s.inputs = append(s.inputs, c.plan(input))
+		}
+	}
+	switch n.Op {
+	case ir.Use, ir.Sample:
+		return s.inputs[0]
+	case ir.Read:
+		s.tag, s.location, s.rest = "Read", v4Location(n.Dataset, false), []*formula{c.catalog(n.Dataset)}
+		if len(n.Columns) > 0 {
+			s.alias = c.qualifiers[n.Columns[0]]
+		}
+	case ir.Union:
+		s.tag = "Union"
+	case ir.Intersect, ir.Except:
+		return c.setOperation(n, s)
+	case ir.Distinct:
+		return c.distinct(n.Keys, n.Output, s.inputs[0])
+	case ir.Unknown, ir.Values:
+		c.doubt("the plan has a step that Invaract does not translate")
+		s.tag, s.location = "UnknownPlan", cmp.Or(n.Name, "LocalRelation")
+	default:
+		c.fill(n, s)
+	}
+	for _, subquery := range c.pending {
+		s.inputs[0] = &step{tag: "Join", inputs: []*step{s.inputs[0], subquery}, rest: []*formula{word("LeftSemi"), maybe(c.expr(alwaysTrue))}}
+	}
+	return s
+}
+
+var alwaysTrue = &ir.Expr{Kind: ir.Literal, Name: "true", Type: contract.Type{Name: "boolean"}}
+
+func (c *converter) fill(n *ir.Node, s *step) {
+	unordered := func(tag string, exprs []*ir.Expr) *formula {
+		return &formula{tag: tag, parts: c.exprs(exprs), unordered: true}
+	}
+	switch n.Op {
+	case ir.Filter:
+		s.tag, s.rest = "Filter", []*formula{c.expr(n.Condition)}
+	case ir.Join:
+		s.tag, s.rest = "Join", []*formula{word(v4Joins[n.Name]), maybe(c.expr(n.Condition))}
+	case ir.Sort:
+		s.tag, s.rest = "Sort", c.exprs(n.Keys)
+	case ir.Limit, ir.Offset:
+		count, _ := prove.Constant(n.Exprs[0]) // 0 if it is a param
+		s.tag, s.rest = "Limit", []*formula{fixed(number(count.Int)), fixed(number(0))}
+		if n.Op == ir.Offset {
+			s.rest = []*formula{fixed(number(math.MaxInt32)), s.rest[0]}
+		}
+	case ir.Project:
+		s.tag = "Project"
+	case ir.Group:
+		s.tag, s.rest = "Aggregate", []*formula{unordered("GroupBy", n.Keys)}
+	case ir.Window:
+		s.tag, s.rest = "Window", []*formula{node("PartitionBy"), node("OrderBy")}
+		if len(n.Exprs) > 0 && n.Exprs[0].Kind == ir.Over {
+			s.rest = []*formula{unordered("PartitionBy", n.Exprs[0].Args[1].Args), node("OrderBy", c.exprs(n.Exprs[0].Args[2].Args)...)}
+		}
+	case ir.Generate:
+		c.doubt("the layout of Invaract's Generate is not published")
+		s.tag, s.rest = "Generate", []*formula{fixed(flag(n.Name == "outer"))}
+	default:
+		c.doubt("the layout of Invaract's Expand is not published")
+		s.tag = "Expand"
+	}
+	for _, column := range n.Columns {
+		values := c.exprs(column.Definitions())
+		if n.Op == ir.Expand {
+			values = []*formula{{tag: "Projections", parts: values, unordered: true}}
+		}
+		s.named = append(s.named, namedExpr{column.Name, values[0]})
+	}
+	if n.Lateral {
+		c.doubt("the layout of a lateral join is not published")
+	}
+}
+
+func (c *converter) distinct(keys []*ir.Expr, columns []*ir.Column, input *step) *step {
+	s := &step{tag: "Aggregate", inputs: []*step{input}, named: c.passing(columns), rest: []*formula{{tag: "GroupBy", parts: c.exprs(keys), unordered: true}}}
+	for i, column := range columns {
+		if !slices.ContainsFunc(keys, func(key *ir.Expr) bool { return key.Column == column }) {
+			s.named[i].value = aggregateCall("FIRST", false, s.named[i].value)
+		}
+	}
+	return s
+}
+
+func (c *converter) setOperation(n *ir.Node, s *step) *step {
+	var (
+		keys []*ir.Expr
+		same *ir.Expr
+	)
+	for i, column := range n.Output {
+		keys = append(keys, column.Expr())
+		pair := ir.NewCall("<=>", "boolean", column.Expr(), n.Inputs[1].Output[i].Expr())
+		if same == nil {
+			same = pair
+		} else {
+			same = ir.NewCall("and", "boolean", same, pair)
+		}
+	}
+	s.tag, s.rest = "Join", []*formula{word(map[ir.Op]string{ir.Intersect: "LeftSemi", ir.Except: "LeftAnti"}[n.Op]), maybe(c.expr(same))}
+	if n.Name == "all" {
+		return s
+	}
+	return c.distinct(keys, n.Output, s)
+}
+
+// write returns the root of a statement, and its mutation or nil.
+func (c *converter) write(s *ir.Statement) (root *step, mutation *formula) {
+	root = &step{tag: "Write", location: v4Location(s.Target, true), inputs: []*step{c.projected(cmp.Or(s.Query, s.Existing))}}
+	root.rest = []*formula{fixed(optional(s.Target.Format)), fixed(optional(s.Mode)), c.catalog(s.Target)}
+	if s.Verb == ir.Write {
+		return root, nil
+	}
+	if s.Target.Format != "delta" {
+		c.doubt("a mutation's plan depends on the table's own format")
+	}
+	c.qualifiers = map[*ir.Column]string{}
+	for column, alias := range ir.Qualified(s.Existing, s.Query).Qualifiers {
+		c.qualifiers[attribute(column)] = alias
+	}
+	var on *formula
+	scope, updated := node("NotApplicable"), &formula{tag: "UpdatedColumns", unordered: true}
+	switch {
+	case s.Verb == ir.Merge:
+		on = c.expr(s.Condition)
+	case s.Verb == ir.Update:
+		for _, set := range s.Clauses[0].Set {
+			if column, _ := set.Field.Path(); !set.KeepsValue() {
+				updated.parts = append(updated.parts, word(column.Name))
+			}
+		}
+	case s.Condition == nil:
+		scope = node("Unconditional")
+	default:
+		scope = node("Conditional", c.expr(s.Condition))
+	}
+	return root, node("RowMutation", maybe(on), scope, updated)
+}

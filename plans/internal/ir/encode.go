@@ -1,0 +1,335 @@
+package ir
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// FormatVersion is the version of the snapshot files that are written, and the newest that can be read.
+const FormatVersion = 1
+
+// Encode writes a snapshot: nested JSON with a line for each step and each computed column.
+func Encode(p *Plan) []byte {
+	e := &encoder{}
+	origin, _ := json.MarshalIndent(struct { // an Origin holds only text and flags
+		Version int `json:"version"`
+		Origin
+	}{FormatVersion, p.Origin}, "", "  ")
+	e.Write(bytes.TrimSuffix(origin, []byte("\n}")))
+	e.depth = 1
+	e.lineKey("statements")
+	e.lines(len(p.Statements), func(i int) { e.statement(p.Statements[i]) })
+	e.WriteString("\n}\n")
+	return e.Bytes()
+}
+
+type encoder struct {
+	bytes.Buffer
+	depth  int
+	shared map[*Node]string
+}
+
+func (e *encoder) newline() {
+	const deepest = 24
+	e.WriteString("\n" + strings.Repeat("  ", min(e.depth, deepest)))
+}
+
+func (e *encoder) text(s string) {
+	quoting := json.NewEncoder(e)
+	quoting.SetEscapeHTML(false)
+	_ = quoting.Encode(s) // a string always encodes
+	e.Truncate(e.Len() - 1)
+}
+
+func (e *encoder) open(key, value string) {
+	e.WriteString(`{"` + key + `": `)
+	e.text(value)
+}
+
+func (e *encoder) key(name string) { e.WriteString(`, "` + name + `": `) }
+
+func (e *encoder) lineKey(name string) {
+	e.WriteByte(',')
+	e.newline()
+	e.WriteString(`"` + name + `": `)
+}
+
+// set writes a key, unless its value is empty.
+func (e *encoder) set(name string, value any) {
+	if v := reflect.ValueOf(value); v.IsZero() || v.Kind() != reflect.Bool && v.Len() == 0 {
+		return
+	}
+	e.key(name)
+	if s, ok := value.(string); ok {
+		e.text(s)
+		return
+	}
+	text, _ := json.Marshal(value) // only flags, and lists and maps of text come here
+	e.Write(text)
+}
+
+func (e *encoder) list(n int, item func(int)) {
+	e.WriteByte('[')
+	for i := range n {
+		if i > 0 {
+			e.WriteString(", ")
+		}
+		item(i)
+	}
+	e.WriteByte(']')
+}
+
+func (e *encoder) lines(n int, item func(int)) {
+	e.WriteByte('[')
+	e.depth++
+	for i := range n {
+		if i > 0 {
+			e.WriteByte(',')
+		}
+		e.newline()
+		item(i)
+	}
+	if e.depth--; n > 0 {
+		e.newline()
+	}
+	e.WriteByte(']')
+}
+
+func (e *encoder) dataset(d Dataset) {
+	e.set("table", d.Table)
+	e.set("path", d.Path)
+	e.set("below", d.Below)
+	e.set("format", d.Format)
+	e.set("options", d.Options)
+}
+
+func (e *encoder) statement(s *Statement) {
+	e.open("verb", string(s.Verb))
+	e.set("name", s.Name)
+	e.dataset(s.Target)
+	e.set("mode", s.Mode)
+	e.set("intoExisting", s.IntoExisting)
+	e.set("partitionBy", s.PartitionBy)
+	e.set("dynamic", s.Dynamic)
+	e.set("settings", s.Settings)
+	e.set("notNull", s.NotNull)
+	e.depth++
+	e.sharedNodes(s)
+	in := (*scope)(nil).withOutputs(s.Existing, s.Query)
+	if s.Condition != nil {
+		e.lineKey("condition")
+		e.expr(s.Condition, in)
+	}
+	if s.Clauses != nil {
+		e.lineKey("clauses")
+		e.lines(len(s.Clauses), func(i int) { e.clause(s.Clauses[i], in) })
+	}
+	e.child("query", s.Query, nil)
+	e.child("existing", s.Existing, nil)
+	e.depth--
+	e.WriteByte('}')
+}
+
+// sharedNodes names what Use nodes share, each after those that it uses itself.
+func (e *encoder) sharedNodes(s *Statement) {
+	e.shared = map[*Node]string{}
+	var ordered []*Node
+	var name func(n *Node)
+	name = func(n *Node) {
+		if n.Op != Use || e.shared[n.Inputs[0]] != "" {
+			return
+		}
+		for below := range n.Inputs[0].Nodes() {
+			name(below)
+		}
+		ordered = append(ordered, n.Inputs[0])
+		e.shared[n.Inputs[0]] = fmt.Sprint("shared", len(ordered))
+	}
+	for n := range s.Nodes() {
+		name(n)
+	}
+	if ordered != nil {
+		e.lineKey("shared")
+		e.lines(len(ordered), func(i int) {
+			e.open("name", e.shared[ordered[i]])
+			e.child("plan", ordered[i], nil)
+			e.WriteByte('}')
+		})
+	}
+}
+
+func (e *encoder) clause(c Clause, in *scope) {
+	e.open("when", c.When)
+	e.set("then", c.Then)
+	e.condition(c.Condition, in)
+	if c.Set != nil {
+		e.key("set")
+		e.lines(len(c.Set), func(i int) { e.exprs([]*Expr{c.Set[i].Field, c.Set[i].Value}, in) })
+	}
+	e.WriteByte('}')
+}
+
+func (e *encoder) condition(condition *Expr, in *scope) {
+	if condition != nil {
+		e.key("condition")
+		e.expr(condition, in)
+	}
+}
+
+// child does not indent, so that adding a step to a chain moves no other line.
+func (e *encoder) child(key string, n *Node, outer *scope) {
+	if n != nil {
+		e.WriteString(`, "` + key + `":`)
+		e.newline()
+		e.node(n, outer)
+	}
+}
+
+func (e *encoder) node(n *Node, outer *scope) {
+	e.open("op", string(n.Op))
+	e.set("name", n.Name)
+	e.set("as", n.Aliases)
+	if n.Op == Use {
+		e.set("of", e.shared[n.Inputs[0]])
+		e.WriteByte('}')
+		return
+	}
+	e.dataset(n.Dataset)
+	e.set("options", n.Options)
+	e.set("lateral", n.Lateral)
+	in := outer.withOutputs(n.Inputs...)
+	e.condition(n.Condition, in)
+	if len(n.Keys) > 0 {
+		e.key("keys")
+		e.exprs(n.Keys, in)
+	}
+	e.body(n, in)
+	if len(n.Inputs) == 1 {
+		e.child("input", n.Inputs[0], outer)
+	} else if len(n.Inputs) > 1 {
+		e.key("inputs")
+		e.lines(len(n.Inputs), func(i int) { e.node(n.Inputs[i], inputScope(n, i, outer)) })
+	}
+	e.WriteByte('}')
+}
+
+// inputScope returns what an input can refer to from outside itself.
+func inputScope(n *Node, i int, outer *scope) *scope {
+	if n.Lateral && i > 0 {
+		return outer.withOutputs(n.Inputs[0])
+	}
+	return outer
+}
+
+func computesColumns(op Op) bool { return op == Project || op == Group || op == Window }
+
+func (e *encoder) body(n *Node, in *scope) {
+	if computesColumns(n.Op) {
+		e.computed(n, in)
+		return
+	}
+	if len(n.Exprs) > 0 {
+		e.key("args")
+		e.exprs(n.Exprs, in)
+	}
+	if len(n.Columns) > 0 {
+		e.key("columns")
+		e.lines(len(n.Columns), func(i int) { e.column(n.Columns[i]) })
+	}
+	if len(n.Rows) > 0 {
+		e.key("rows")
+		e.lines(len(n.Rows), func(i int) { e.exprs(n.Rows[i], in) })
+	}
+}
+
+func (e *encoder) column(c *Column) {
+	e.open("name", c.Name)
+	e.set("type", c.Type.String())
+	e.WriteByte('}')
+}
+
+// computed gives a line to each computed column, and one to each run of columns that pass through.
+func (e *encoder) computed(n *Node, in *scope) {
+	passes := func(i int) bool { return n.Exprs[i].Kind == Ref && n.Exprs[i].Column.Name == n.Columns[i].Name }
+	var starts []int
+	for i := range n.Columns {
+		if i == 0 || !passes(i) || !passes(i-1) {
+			starts = append(starts, i)
+		}
+	}
+	starts = append(starts, len(n.Columns))
+	e.key("columns")
+	e.lines(len(starts)-1, func(line int) {
+		first := starts[line]
+		if !passes(first) {
+			e.open("name", n.Columns[first].Name)
+			e.key("is")
+			e.expr(n.Exprs[first], in)
+			e.WriteByte('}')
+			return
+		}
+		for i := first; i < starts[line+1]; i++ {
+			if i > first {
+				e.WriteString(", ")
+			}
+			e.expr(n.Exprs[i], in)
+		}
+	})
+}
+
+func (e *encoder) exprs(list []*Expr, in *scope) {
+	e.list(len(list), func(i int) { e.expr(list[i], in) })
+}
+
+func (e *encoder) expr(x *Expr, in *scope) {
+	switch x.Kind {
+	case Ref:
+		e.text(in.reference(x.Column))
+		return
+	case Literal:
+		e.literal(x)
+	case Lambda:
+		e.WriteString(`{"lambda": `)
+		e.list(len(x.Variables), func(i int) { e.column(x.Variables[i]) })
+		in = in.with(x.Variables)
+	default:
+		e.open(string(x.Kind), x.Name)
+	}
+	e.set("distinct", x.Distinct)
+	if len(x.Args) > 0 {
+		e.key("args")
+		e.exprs(x.Args, in)
+	}
+	e.set("type", x.Type.String())
+	e.set("mode", x.Mode)
+	e.set("options", x.Options)
+	e.set("implicit", x.Implicit)
+	e.set("volatile", x.Volatile)
+	e.set("spelled", x.Spelled)
+	e.set("rewritten", x.Rewritten)
+	e.depth++
+	e.child("plan", x.Plan, in)
+	e.depth--
+	e.WriteByte('}')
+}
+
+func (e *encoder) literal(x *Expr) {
+	const safeInteger = 1 << 53
+	number, err := strconv.ParseFloat(x.Name, 64)
+	safe := err == nil && json.Valid([]byte(x.Name)) && x.Name != "-0" &&
+		(x.Type.IsFloating() || x.Type.IsIntegral() && math.Abs(number) < safeInteger)
+	switch {
+	case x.Null:
+		e.WriteString(`{"literal": null`)
+	case safe || x.Type.Name == "boolean" && slices.Contains([]string{"true", "false"}, x.Name):
+		e.WriteString(`{"literal": ` + x.Name)
+	default:
+		e.open("literal", x.Name)
+	}
+}

@@ -1,0 +1,168 @@
+package ir
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/invaract/invaract-lint/contract"
+)
+
+// Kind is the kind of an expression. In a file, it is the key that holds the name.
+type Kind string
+
+// The kinds, with the fields that each one uses beside Type.
+const (
+	Ref       Kind = "column"    // Column
+	Literal   Kind = "literal"   // Name is the value as text, unless Null
+	Param     Kind = "param"     // Name is text with ${NAME} for each of the job's params in it
+	Call      Kind = "call"      // Name, Args
+	UDF       Kind = "udf"       // Name, Args; Options has the digest
+	Aggregate Kind = "aggregate" // Name, Args, of which the last may be a call of Where
+	Over      Kind = "over"      // Name is the frame; Args are the function, PartitionBy and OrderBy
+	Subquery  Kind = "subquery"  // Name is scalar, exists or in; Plan; Args are the values of an in
+	Lambda    Kind = "lambda"    // Variables, and the body in Args
+)
+
+// Calls that are syntax rather than functions.
+const (
+	Cast        = "cast"
+	Case        = "case"   // condition, value, ..., and perhaps an else
+	Field       = "field"  // Options has the member's name
+	Struct      = "struct" // Type has the names
+	Where       = "where"
+	PartitionBy = "partition by"
+	OrderBy     = "order by"
+)
+
+// The modes in which an expression can treat overflow and bad input. The empty one wraps or gives NULL.
+const (
+	ANSI = "ansi"
+	Try  = "try"
+)
+
+// Expr is an expression.
+type Expr struct {
+	Kind Kind
+	Name string
+	Type contract.Type
+	Args []*Expr
+
+	Column    *Column
+	Plan      *Node
+	Variables []*Column
+
+	Mode    string
+	Options map[string]string
+	// Spelled is the job's name for the function, where the engine knows it by another or rewrote it.
+	Spelled string
+	// Rewritten is set if this is what the engine made of a call of Spelled.
+	Rewritten bool
+	// Implicit marks a cast that the engine added.
+	Null, Implicit, Distinct, Volatile bool
+}
+
+// Expr returns a reference to the column.
+func (c *Column) Expr() *Expr { return &Expr{Kind: Ref, Column: c, Type: c.Type} }
+
+// NewCall returns a call that has a type of this name.
+func NewCall(name, typeName string, args ...*Expr) *Expr {
+	return &Expr{Kind: Call, Name: name, Type: contract.Type{Name: typeName}, Args: args}
+}
+
+// Is reports whether e is a call of one of the names.
+func (e *Expr) Is(names ...string) bool { return e.Kind == Call && slices.Contains(names, e.Name) }
+
+// IsTrue reports whether e is the literal true.
+func (e *Expr) IsTrue() bool {
+	return e.Kind == Literal && e.Type.Name == "boolean" && e.Name == "true"
+}
+
+// Member returns the name that a call of Field selects.
+func (e *Expr) Member() string { return e.Options["name"] }
+
+// Filtered splits an aggregate's arguments from its FILTER condition, which may be nil.
+func (e *Expr) Filtered() (args []*Expr, where *Expr) {
+	if last := len(e.Args) - 1; last >= 0 && e.Args[last].Is(Where) {
+		return e.Args[:last], e.Args[last].Args[0]
+	}
+	return e.Args, nil
+}
+
+// Uncast returns e without the casts that the engine put around it.
+func (e *Expr) Uncast() *Expr {
+	for e.Is(Cast) && e.Implicit {
+		e = e.Args[0]
+	}
+	return e
+}
+
+// Path splits a column or a chain of its members. The column is nil for any other expression.
+func (e *Expr) Path() (*Column, []string) {
+	if !e.Is(Field) {
+		return e.Column, nil
+	}
+	column, members := e.Args[0].Path()
+	return column, append(members, e.Member())
+}
+
+// Conjuncts returns the operands of nested ANDs, in order. It is safe on nil.
+func (e *Expr) Conjuncts() []*Expr {
+	switch {
+	case e == nil:
+		return nil
+	case e.Is("and"):
+		return append(e.Args[0].Conjuncts(), e.Args[1].Conjuncts()...)
+	}
+	return []*Expr{e}
+}
+
+// All visits e and the expressions in it, but not those of a subquery's plan.
+func (e *Expr) All() iter.Seq[*Expr] {
+	return func(yield func(*Expr) bool) { e.walk(yield) }
+}
+
+func (e *Expr) walk(yield func(*Expr) bool) bool {
+	return yield(e) && !slices.ContainsFunc(e.Args, func(arg *Expr) bool { return !arg.walk(yield) })
+}
+
+// FieldPath returns the dotted path of the field that is assigned.
+func (a Assignment) FieldPath() string {
+	column, members := a.Field.Path()
+	path := contract.FieldPath("", column.Name)
+	for _, member := range members {
+		path = contract.FieldPath(path, member)
+	}
+	return path
+}
+
+// KeepsValue reports whether the field is assigned to itself.
+func (a Assignment) KeepsValue() bool {
+	target, targetMembers := a.Field.Path()
+	value, members := a.Value.Uncast().Path()
+	return target == value && slices.Equal(targetMembers, members)
+}
+
+// MemberOf returns the expression for a member of a struct.
+func MemberOf(parent *Expr, member contract.Member) *Expr {
+	return &Expr{Kind: Call, Name: Field, Type: member.Type, Args: []*Expr{parent}, Options: map[string]string{"name": member.Name}}
+}
+
+// Equal reports whether two expressions in one scope must have the same value.
+func (e *Expr) Equal(other *Expr) bool {
+	return e.Kind == other.Kind && e.Name == other.Name && e.Column == other.Column && e.Plan == other.Plan && e.Null == other.Null &&
+		e.Mode == other.Mode && e.Distinct == other.Distinct && !e.Volatile && maps.Equal(e.Options, other.Options) &&
+		e.Type.String() == other.Type.String() && slices.EqualFunc(e.Args, other.Args, (*Expr).Equal)
+}
+
+// Definition returns the expression that computes a column, or e itself.
+func (e *Expr) Definition() *Expr {
+	if e.Kind != Ref {
+		return e
+	}
+	c := e.Column.Root()
+	if c.Node != nil && computesColumns(c.Node.Op) {
+		return c.Node.Exprs[c.Index]
+	}
+	return c.Expr()
+}

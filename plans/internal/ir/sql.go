@@ -1,0 +1,318 @@
+package ir
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// printBudget bounds the characters of one printed expression, which inlining can make exponentially long.
+const printBudget = 400
+
+const comparison, tightest = 4, 9
+
+// precedence lists the infix operators.
+var precedence = map[string]int{
+	"or": 1, "and": 2, "=": comparison, "<=>": comparison, "<": comparison, "<=": comparison, ">": comparison, ">=": comparison,
+	"like": comparison, "rlike": comparison, "ilike": comparison,
+	"|": 5, "^": 5, "&": 5, "+": 6, "-": 6, "*": 7, "/": 7, "%": 7, "div": 7,
+}
+
+var (
+	plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	sqlTypes  = map[string]string{"long": "BIGINT", "integer": "INT", "short": "SMALLINT", "byte": "TINYINT"}
+)
+
+// Printer writes expressions as SQL for people. The zero Printer leaves out what the job did not write.
+type Printer struct {
+	// Qualifiers gives the prefix of the columns that need one.
+	Qualifiers map[*Column]string
+	// Exact also shows added casts, modes, options and the types of literals.
+	Exact bool
+}
+
+// SQL returns the expression as the job might have written it.
+func (e *Expr) SQL() string { return Printer{}.SQL(e) }
+
+// SQL returns the expressions, separated by commas, and cut short if they are very long.
+func (p Printer) SQL(exprs ...*Expr) string {
+	w := sqlWriter{Printer: p}
+	w.list(exprs)
+	if text := []rune(w.String()); len(text) > printBudget || w.cut {
+		return string(text[:min(len(text), printBudget)]) + "…"
+	}
+	return w.String()
+}
+
+// Qualified returns a printer that prefixes the columns of these nodes with their aliases.
+func Qualified(nodes ...*Node) Printer {
+	p := Printer{Qualifiers: map[*Column]string{}}
+	for len(nodes) > 0 {
+		n := nodes[0]
+		switch nodes = nodes[1:]; {
+		case n == nil:
+		case len(n.Aliases) > 0:
+			for _, c := range n.Output {
+				p.Qualifiers[c] = n.Aliases[len(n.Aliases)-1]
+			}
+		case n.Op == Join || n.Op == Filter:
+			nodes = append(nodes, n.Inputs...)
+		}
+	}
+	return p
+}
+
+type sqlWriter struct {
+	Printer
+	strings.Builder
+	steps int
+	cut   bool
+}
+
+// Identifier quotes a name if SQL needs that.
+func Identifier(name string) string {
+	if plainName.MatchString(name) {
+		return name
+	}
+	return "`" + strings.ReplaceAll(name, "`", "``") + "`"
+}
+
+func (w *sqlWriter) put(parts ...string) {
+	for _, part := range parts {
+		w.WriteString(part)
+	}
+}
+
+func (w *sqlWriter) list(exprs []*Expr) {
+	for i, e := range exprs {
+		if i > 0 {
+			w.put(", ")
+		}
+		w.write(e, 0)
+	}
+}
+
+func (w *sqlWriter) write(e *Expr, context int) {
+	if w.steps++; w.Len() > 4*printBudget || w.steps > 100*printBudget {
+		w.cut = true
+		return
+	}
+	if !w.Exact {
+		e = e.Uncast()
+	}
+	switch e.Kind {
+	case Ref:
+		if qualifier := w.Qualifiers[e.Column]; qualifier != "" {
+			w.put(qualifier, ".")
+		}
+		w.put(Identifier(e.Column.Name))
+	case Literal:
+		w.literal(e)
+	case Param:
+		w.put(e.Name)
+	case Lambda:
+		w.lambda(e)
+	case Over:
+		w.over(e)
+	case Subquery:
+		w.subquery(e)
+	case Call:
+		w.call(e, context)
+	default:
+		w.function(e)
+	}
+	if w.Exact && e.Mode == ANSI {
+		w.put(" /* ANSI */")
+	}
+}
+
+func (w *sqlWriter) literal(e *Expr) {
+	switch name := e.Type.Name; {
+	case e.Null:
+		w.put("NULL")
+	case name == "date" || strings.HasPrefix(name, "timestamp"):
+		w.put(strings.ToUpper(name), " '", e.Name, "'")
+	case name == "binary":
+		w.put("X'", e.Name, "'")
+	case strings.HasPrefix(name, "string"):
+		w.put("'", strings.NewReplacer(`\`, `\\`, "'", `\'`).Replace(e.Name), "'")
+	case strings.HasPrefix(name, "interval"):
+		w.put(intervalSQL(e))
+	default:
+		w.put(e.Name)
+	}
+	if w.Exact && (e.Null || e.Type.IsNumeric()) {
+		w.put("::", typeSQL(e))
+	}
+}
+
+func typeSQL(e *Expr) string {
+	if e.Type.IsContainer() {
+		return e.Type.String()
+	}
+	return cmp.Or(sqlTypes[e.Type.Name], strings.ToUpper(e.Type.String()))
+}
+
+func (w *sqlWriter) lambda(e *Expr) {
+	var names []string
+	for _, v := range e.Variables {
+		names = append(names, Identifier(v.Name))
+	}
+	if len(names) == 1 {
+		w.put(names[0], " -> ")
+	} else {
+		w.put("(", strings.Join(names, ", "), ") -> ")
+	}
+	w.write(e.Args[0], 0)
+}
+
+func (w *sqlWriter) over(e *Expr) {
+	w.write(e.Args[0], tightest)
+	w.put(" OVER (")
+	gap := ""
+	for _, keys := range e.Args[1:] {
+		if len(keys.Args) > 0 {
+			w.put(gap, strings.ToUpper(keys.Name), " ")
+			w.list(keys.Args)
+			gap = " "
+		}
+	}
+	const whole = "ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING"
+	implied := e.Args[0].Kind != Aggregate || e.Name == whole && len(e.Args[2].Args) == 0 || e.Name == "RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW"
+	if !implied || w.Exact {
+		w.put(gap, e.Name)
+	}
+	w.put(")")
+}
+
+func (w *sqlWriter) subquery(e *Expr) {
+	switch e.Name {
+	case "exists":
+		w.put("EXISTS ")
+	case "in":
+		w.list(e.Args)
+		w.put(" IN ")
+	}
+	var tables []string
+	for n := range e.Plan.Nodes() {
+		if n.Op == Read && !slices.Contains(tables, n.Dataset.String()) {
+			tables = append(tables, n.Dataset.String())
+		}
+	}
+	w.put("(SELECT … FROM ", cmp.Or(strings.Join(tables, ", "), "…"), ")")
+}
+
+// syntax writes a form, in which each _ is the next argument.
+func (w *sqlWriter) syntax(level, context int, form string, args ...*Expr) {
+	if level < context {
+		form = "(" + form + ")"
+	}
+	for i, text := range strings.SplitN(form, "_", len(args)+1) {
+		if w.put(text); i < len(args) {
+			w.write(args[i], level+i)
+		}
+	}
+}
+
+func (w *sqlWriter) call(e *Expr, context int) {
+	const negation = 3
+	switch level := precedence[e.Name]; {
+	case level > 0 && e.Mode != Try && (!w.Exact || e.Options == nil):
+		w.syntax(level, context, "_ "+strings.ToUpper(e.Name)+" _", e.Args...)
+	case e.Is("not") && e.Args[0].Is("="):
+		w.syntax(comparison, context, "_ <> _", e.Args[0].Args...)
+	case e.Is("not"):
+		w.syntax(negation, context, "NOT _", e.Args...)
+	case e.Is("negate"):
+		w.syntax(tightest-1, context+1, "-_", e.Args...)
+	case e.Is("isnull"):
+		w.syntax(comparison, context+1, "_ IS NULL", e.Args...)
+	case e.Is("isnotnull"):
+		w.syntax(comparison, context+1, "_ IS NOT NULL", e.Args...)
+	case e.Is("in"):
+		w.syntax(comparison, 0, "_ IN (", e.Args[0])
+		w.list(e.Args[1:])
+		w.put(")")
+	case e.Is(Field):
+		w.syntax(tightest, 0, "_."+Identifier(e.Member()), e.Args...)
+	case e.Is(Cast):
+		w.put(map[bool]string{true: "TRY_"}[e.Mode == Try])
+		w.syntax(0, 0, "CAST(_ AS "+typeSQL(e)+")", e.Args...)
+	case e.Is(Case):
+		w.caseWhen(e)
+	case e.Is(Struct):
+		w.put("struct(")
+		for i, arg := range e.Args {
+			w.syntax(0, 0, map[bool]string{true: ", "}[i > 0]+"_ AS "+Identifier(e.Type.Members[i].Name), arg)
+		}
+		w.put(")")
+	case IsOrdering(e):
+		short := map[string]string{"asc nulls first": "_", "desc nulls last": "_ DESC"}
+		w.syntax(0, 0, cmp.Or(short[e.Name], "_ "+strings.ToUpper(e.Name)), e.Args...)
+	case e.Options[template] != "":
+		w.phrase(e)
+	default:
+		w.function(e)
+	}
+}
+
+// template is the option that holds the texts of a Phrase.
+const template = "template"
+
+func (w *sqlWriter) phrase(e *Expr) {
+	before, after, _ := strings.Cut(e.Options[template], "\x00")
+	w.put(before)
+	for i, arg := range e.Args {
+		if i > 0 {
+			w.put(map[bool]string{true: " ", false: ", "}[arg.Options[template] != ""])
+		}
+		w.write(arg, 0)
+	}
+	w.put(after)
+}
+
+// Phrase returns a call that prints as its arguments between two texts.
+func Phrase(before, after string, args ...*Expr) *Expr {
+	return &Expr{Kind: Call, Args: args, Options: map[string]string{template: before + "\x00" + after}}
+}
+
+func (w *sqlWriter) caseWhen(e *Expr) {
+	w.put("CASE")
+	for branch := range slices.Chunk(e.Args, 2) {
+		if len(branch) == 2 {
+			w.syntax(0, 0, " WHEN _ THEN _", branch...)
+		} else {
+			w.syntax(0, 0, " ELSE _", branch...)
+		}
+	}
+	w.put(" END")
+}
+
+func (w *sqlWriter) function(e *Expr) {
+	name := cmp.Or(map[string]string{"+": "try_add", "-": "try_subtract", "*": "try_multiply", "/": "try_divide", "%": "try_mod"}[e.Name], e.Name)
+	if e.Spelled != "" && !e.Rewritten && !w.Exact {
+		name = e.Spelled
+	}
+	args, where := e.Filtered()
+	if w.put(name, "("); e.Distinct {
+		w.put("DISTINCT ")
+	}
+	w.list(args)
+	if w.put(")"); where != nil {
+		w.syntax(0, 0, " FILTER (WHERE _)", where)
+	}
+	if w.Exact && len(e.Options) > 0 {
+		w.put(" /* ", OptionsText(e.Options), " */")
+	}
+}
+
+// OptionsText lists options in order, as key=value.
+func OptionsText(options map[string]string) string {
+	var parts []string
+	for _, key := range slices.Sorted(maps.Keys(options)) {
+		parts = append(parts, key+"="+options[key])
+	}
+	return strings.Join(parts, ", ")
+}

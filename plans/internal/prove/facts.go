@@ -1,0 +1,133 @@
+package prove
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/values"
+)
+
+// facts covers every value that a term can have. Apart from nullness, each domain describes the values that are not NULL.
+// The zero facts cover nothing.
+type facts struct {
+	nullness
+	set    valueSet
+	span   interval
+	length lengths
+	// patterns lists regular expressions that every value matches.
+	patterns []string
+	// members describes a struct's members, or a container's elements under elementKey. An absent one can be anything.
+	members map[string]facts
+
+	// because says where the facts come from, and doubt why they are no narrower.
+	because, doubt string
+}
+
+const elementKey = "[]"
+
+func anything(t contract.Type) facts {
+	return facts{nullness: nullness{mayBeNull: true, mayBeValue: t.Name != "void"}, span: wholeRange(t), length: anyLength}
+}
+
+func anyValue(t contract.Type) facts { return anything(t).notNull() }
+
+func onlyNull(why string) facts { return facts{nullness: nullness{mayBeNull: true, whyNull: why}} }
+
+func exactly(t contract.Type, all ...values.Value) facts {
+	f := anyValue(t)
+	f.set = newSet(all)
+	return f.normal()
+}
+
+func (f facts) by(because string) facts {
+	f.because = because
+	return f
+}
+
+func (f facts) doubting(doubt string) facts {
+	f.doubt = cmp.Or(f.doubt, doubt)
+	return f
+}
+
+func (f facts) member(name string, t contract.Type) facts {
+	if !f.mayBeValue {
+		return facts{}
+	}
+	if known, ok := f.members[name]; ok {
+		return known
+	}
+	return anything(t).doubting(f.doubt)
+}
+
+// admits reports whether the facts cover a value.
+func (f facts) admits(v values.Value) bool {
+	if v.IsNull() {
+		return f.mayBeNull
+	}
+	return f.mayBeValue && f.set.admits(v) && f.span.admits(v) && f.length.admits(v)
+}
+
+// normal lets each domain narrow the others.
+func (f facts) normal() facts {
+	if f.set != nil {
+		f.set = slices.DeleteFunc(slices.Clone(f.set), func(v values.Value) bool { return !f.span.admits(v) || !f.length.admits(v) })
+		f.span, f.length = f.span.around(f.set), lengthsOf(f.set)
+	}
+	if !f.mayBeValue || f.set != nil && len(f.set) == 0 || f.span.isEmpty() || f.length.isEmpty() {
+		return facts{nullness: nullness{mayBeNull: f.mayBeNull, whyNull: f.whyNull}, because: f.because}
+	}
+	return f
+}
+
+// meet covers what both cover.
+func (f facts) meet(other facts) facts {
+	f.nullness = f.nullness.meet(other.nullness)
+	if f.mayBeValue {
+		f.set, f.span, f.length = f.set.meet(other.set), f.span.meet(other.span), f.length.meet(other.length)
+		f.patterns = slices.Compact(slices.Sorted(slices.Values(slices.Concat(f.patterns, other.patterns))))
+	}
+	f.because, f.doubt = cmp.Or(other.because, f.because), cmp.Or(f.doubt, other.doubt)
+	return f.normal()
+}
+
+// join covers what either covers.
+func (f facts) join(other facts) facts {
+	both := f.nullness.join(other.nullness)
+	switch {
+	case !f.mayBeValue:
+		f = other
+	case other.mayBeValue:
+		f.set, f.span, f.length = f.set.join(other.set), f.span.join(other.span), f.length.join(other.length)
+		f.patterns = slices.DeleteFunc(slices.Clone(f.patterns), func(p string) bool { return !slices.Contains(other.patterns, p) })
+		f.members, f.doubt = joinMembers(f.members, other.members), cmp.Or(f.doubt, other.doubt)
+	}
+	f.nullness = both
+	return f
+}
+
+func joinMembers(a, b map[string]facts) map[string]facts {
+	var joined map[string]facts
+	for name, member := range a {
+		if other, ok := b[name]; ok {
+			if joined == nil {
+				joined = map[string]facts{}
+			}
+			joined[name] = member.join(other)
+		}
+	}
+	return joined
+}
+
+// enumerate lists the values that are not NULL, if there are at most limit.
+func (f facts) enumerate(t contract.Type, limit int) (all []values.Value, ok bool) {
+	switch {
+	case !f.mayBeValue:
+		return nil, true
+	case f.set != nil:
+		return f.set, len(f.set) <= limit
+	case t.IsIntegral() || t.Name == "boolean":
+		return f.span.wholeNumbers(limit)
+	}
+	return nil, false
+}

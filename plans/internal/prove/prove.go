@@ -1,0 +1,299 @@
+// Package prove judges an output's constraints from the plan alone.
+//
+// A guarantee comes from abstract interpretation: the plan becomes terms (relation.go), and each term gets facts that
+// cover all its values (facts.go and a file for each domain), by the table in functions.go. A violation comes from
+// running the plan on small input rows (witness.go, replay.go). Whatever neither shows is not guaranteed.
+package prove
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/values"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+	"github.com/invaract/invaract-lint/report"
+)
+
+// NotNull is the kind of the proof for nullable: false.
+const NotNull = "notNull"
+
+const spentBudget = "the proof ran out of its step budget"
+
+// Result is the verdict on one constraint, over all the statements that write its field.
+type Result struct {
+	report.Proof
+	Position report.Position
+	// BySchema is set if the engine's own schema shows that the field is never NULL.
+	BySchema bool
+}
+
+var badness = map[report.Verdict]int{report.Guaranteed: 0, report.NotStaticallyVerifiable: 1, report.NotGuaranteed: 2, report.Violated: 3}
+
+// Prove judges each constraint of each output field that the plan writes.
+func Prove(p *ir.Plan, c *contract.Contract, matcher ir.Matcher) (results []Result) {
+	in := &inputs{contract: c, matcher: matcher, proved: map[*contract.Field]bool{}}
+	index := map[[4]string]int{}
+	for _, s := range p.Statements {
+		output := matcher.Best(c.Outputs, s.Target, true).Dataset
+		var judged []judgement
+		if output != nil && slices.ContainsFunc(output.Fields, isConstrained) {
+			for _, w := range writesOf(s, output) {
+				judged = append(judged, judge(w, output, in)...)
+			}
+		}
+		for _, j := range judged {
+			key := [4]string{j.Dataset, j.Field, j.Constraint, j.Position.String()}
+			at, seen := index[key]
+			if !seen {
+				index[key], results = len(results), append(results, j.Result)
+			} else if old := results[at]; badness[j.Verdict] > badness[old.Verdict] || j.Verdict == old.Verdict && old.BySchema {
+				results[at] = j.Result
+			}
+			proved, seen := in.proved[j.field]
+			in.proved[j.field] = j.Verdict == report.Guaranteed && (proved || !seen)
+		}
+		if s.Verb == ir.Write || s.Clauses != nil || s.Verb == ir.Other {
+			in.written = append(in.written, s.Target)
+		}
+	}
+	return results
+}
+
+func isConstrained(f *contract.Field) bool {
+	return !f.Nullable || len(f.Constraints) > 0 || slices.ContainsFunc(f.Properties, isConstrained)
+}
+
+type judgement struct {
+	Result
+	field *contract.Field
+}
+
+// prover judges one write.
+type prover struct {
+	*reader
+	write
+	output *contract.Dataset
+	rows   *rows
+	search *search
+	judged []judgement
+}
+
+// target is a field of the output, as it is written.
+type target struct {
+	field *contract.Field
+	path  string
+	term  *term
+	// column and members lead to the field in the query's rows.
+	column  *ir.Column
+	members []string
+	// parents must not be NULL for the field to exist.
+	parents []*term
+	notNull bool
+}
+
+func judge(w write, output *contract.Dataset, in *inputs) []judgement {
+	p := &prover{reader: newReader(in), write: w, output: output}
+	p.rows = &rows{premises: p.read(w.query)}
+	for _, f := range output.Fields {
+		if c := columnNamed(w.query, f.Name); c != nil {
+			notNull := slices.ContainsFunc(w.notNull, func(name string) bool { return strings.EqualFold(name, f.Name) })
+			p.field(target{field: f, path: contract.FieldPath("", f.Name), term: p.columns[c], column: c, notNull: notNull})
+		}
+	}
+	return p.judged
+}
+
+func (p *prover) field(t target) {
+	touched := !p.untouched[t.column.Name]
+	if !t.field.Nullable && touched {
+		p.add(t, NotNull, NotNull, t.field.Position, p.notNull(t))
+	}
+	for _, c := range t.field.Constraints {
+		if c.Kind == contract.FieldRange && (touched || p.touches(c.Min) || p.touches(c.Max)) {
+			p.add(t, string(c.Kind), c.String(), c.Position, p.fieldRange(t, c))
+		} else if touched {
+			p.add(t, string(c.Kind), c.String(), c.Position, p.constraint(t, c))
+		}
+	}
+	if len(t.field.Properties) == 0 {
+		return
+	}
+	for len(t.term.dataType.Elements) > 0 {
+		elements := t.term.dataType.Elements
+		t.parents, t.members = append(slices.Clip(t.parents), t.term), append(slices.Clip(t.members), elementKey)
+		t.term = p.part(t.term, elementKey, elements[len(elements)-1])
+	}
+	for _, property := range t.field.Properties {
+		for _, m := range t.term.dataType.Members {
+			if strings.EqualFold(m.Name, property.Name) {
+				p.field(target{
+					property, contract.FieldPath(t.path, property.Name), p.part(t.term, m.Name, m.Type), t.column,
+					append(slices.Clip(t.members), m.Name), append(slices.Clip(t.parents), t.term), m.NotNull,
+				})
+			}
+		}
+	}
+}
+
+func (p *prover) touches(sibling *contract.Bound) bool {
+	return sibling != nil && !p.untouched[sibling.Value]
+}
+
+func (p *prover) add(t target, kind, label string, at report.Position, proof report.Proof) {
+	proof.Contract, proof.Dataset, proof.Field, proof.Kind, proof.Constraint = p.inputs.contract.ID, p.output.Name, t.path, kind, label
+	p.judged = append(p.judged, judgement{Result{proof, at, kind == NotNull && t.notNull}, t.field})
+}
+
+// stateOf returns what holds in a row in which the field exists, with a fresh budget.
+func (p *prover) stateOf(t target) *state {
+	s := p.rows.known().child("")
+	for _, parent := range t.parents {
+		s.narrow(parent, anyValue(parent.dataType))
+	}
+	return s
+}
+
+// holds reports whether a test passes for a term, or for each of its branches.
+func (s *state) holds(t *term, test func(facts) bool) bool {
+	if s.impossible || test(s.facts(t)) {
+		return true
+	}
+	if !t.branches() || s.isSpent() {
+		return false
+	}
+	for branch, inside := range s.branches(t) {
+		if !inside.holds(branch, test) {
+			return false
+		}
+	}
+	return true
+}
+
+func guaranteed(s *state, claim, because string) report.Proof {
+	if s.impossible {
+		return report.Proof{Verdict: report.Guaranteed, Reason: "no row that meets the input contract passes the job's conditions"}
+	}
+	return report.Proof{Verdict: report.Guaranteed, Reason: claim + " by " + cmp.Or(because, "its type")}
+}
+
+func (p *prover) notNull(t target) report.Proof {
+	s := p.stateOf(t)
+	f := s.facts(t.term)
+	switch claim := t.path + " is never NULL"; {
+	case t.notNull:
+		return guaranteed(s, claim, "Spark's own schema")
+	case !f.mayBeNull || s.impossible:
+		return guaranteed(s, claim, f.because)
+	}
+	return p.refute(s, cmp.Or(f.whyNull, t.path+" may be NULL"), goal{targets: []target{t}, always: !f.mayBeValue, wantsNull: true,
+		breaks: func(found []values.Value) bool { return found[0].IsNull() }})
+}
+
+func (p *prover) constraint(t target, c contract.Constraint) report.Proof {
+	dataType := t.term.dataType
+	check, err := values.Compile(c, dataType)
+	s := p.stateOf(t)
+	f := s.facts(t.term)
+	switch {
+	case !f.mayBeValue:
+		return guaranteed(s, t.path+" is always NULL, which breaks no "+string(c.Kind)+",", f.because)
+	case err != nil:
+		return report.Proof{Verdict: report.NotGuaranteed, Reason: err.Error()}
+	}
+	allowed := allowedBy(check, dataType)
+	if s.holds(t.term, func(f facts) bool { return meets(f, check, allowed, dataType) }) {
+		return guaranteed(s, claimOf(t.path, c), f.because)
+	}
+	doubt := t.path + " " + describe(f, c, dataType)
+	if strings.HasPrefix(f.doubt, "may wrap") {
+		doubt = f.doubt
+	} else if f.doubt != "" {
+		doubt += ": " + f.doubt
+	}
+	return p.refute(s, doubt, goal{targets: []target{t}, always: !f.meet(allowed).mayBeValue, near: allowed,
+		breaks: func(found []values.Value) bool {
+			holds, err := check.Holds(found[0])
+			return err == nil && !holds
+		}})
+}
+
+func meets(f facts, check *values.Check, allowed facts, t contract.Type) bool {
+	if all, listed := f.enumerate(t, max(len(f.set), len(check.Allowed))); listed {
+		return !slices.ContainsFunc(all, func(v values.Value) bool {
+			holds, err := check.Holds(v)
+			return err != nil || !holds
+		})
+	}
+	switch check.Kind {
+	case contract.Range:
+		return f.span.inside(allowed.span)
+	case contract.Length:
+		return allowed.mayBeValue && f.length.meet(allowed.length) == f.length
+	case contract.Pattern:
+		return slices.Contains(f.patterns, bareRegex(check.Regex))
+	default:
+		return f.span.hasNumbers() && !f.span.nan && values.Compare(f.span.low, f.span.high) == 0 && allowed.admits(f.span.low)
+	}
+}
+
+func (p *prover) fieldRange(t target, c contract.Constraint) report.Proof {
+	const depth = 8
+	siblings := map[*term]target{t.term: t}
+	orders := ordersOf(c, t.term, func(name string) *term {
+		column := columnNamed(p.query, name)
+		if column == nil || len(t.members) > 0 {
+			return nil
+		}
+		if _, same := siblings[p.columns[column]]; !same {
+			siblings[p.columns[column]] = target{path: name, term: p.columns[column], column: column}
+		}
+		return p.columns[column]
+	})
+	s := p.stateOf(t)
+	result := guaranteed(s, claimOf(t.path, c), "the way that both are computed")
+	for _, o := range orders {
+		if o.low == nil || o.high == nil || !values.Comparable(o.low.dataType, o.high.dataType) {
+			return report.Proof{Verdict: report.NotGuaranteed, Reason: "a fieldRange needs two written top-level fields whose types can be compared"}
+		}
+		if s = p.stateOf(t); s.proves(o, depth) {
+			continue
+		}
+		doubt := "nothing shows that " + claimOf(t.path, c)
+		if cause := cmp.Or(s.facts(o.high).doubt, s.facts(o.low).doubt); cause != "" {
+			doubt += ": " + cause
+		}
+		always := !s.isSpent() && p.stateOf(t).proves(order{o.high, o.low, !o.strict}, depth)
+		refuted := p.refute(s, doubt, goal{targets: []target{siblings[o.low], siblings[o.high]}, always: always,
+			breaks: func(found []values.Value) bool { return !values.Ordered(found[0], found[1], o.strict) }})
+		if badness[refuted.Verdict] > badness[result.Verdict] {
+			result = refuted
+		}
+	}
+	return result
+}
+
+// refute gives the verdict on a constraint that was not proved.
+func (p *prover) refute(s *state, doubt string, g goal) report.Proof {
+	spent := s.isSpent()
+	if p.search == nil {
+		p.search = newSearch(p)
+	}
+	if proof, found := p.search.find(g); found {
+		return proof
+	}
+	for _, t := range g.targets {
+		if t.term.opaque != "" && !spent {
+			reason := t.path + " comes from " + t.term.opaque
+			if strings.HasPrefix(doubt, "may wrap") || g.wantsNull && !strings.Contains(doubt, spentBudget) && !strings.HasSuffix(doubt, "may be NULL") {
+				reason += "; " + doubt
+			}
+			return report.Proof{Verdict: report.NotStaticallyVerifiable, Reason: reason}
+		}
+	}
+	if spent {
+		doubt = spentBudget
+	}
+	return report.Proof{Verdict: report.NotGuaranteed, Reason: doubt}
+}

@@ -1,0 +1,242 @@
+package prove
+
+import (
+	"slices"
+
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+)
+
+// mostExpansions bounds the steps that are followed through shared plans.
+const mostExpansions = 5000
+
+// reader turns a plan into terms, one for each column of any one row of a result.
+type reader struct {
+	terms
+	inputs *inputs
+	// columns holds the term of each column, as of the step that was read last.
+	columns map[*ir.Column]*term
+	steps   int
+	// variables holds the term of each input column, for the search for a witness.
+	variables map[*ir.Column]*term
+}
+
+func newReader(in *inputs) *reader {
+	return &reader{terms: terms{known: map[string]*term{}}, inputs: in, columns: map[*ir.Column]*term{}, variables: map[*ir.Column]*term{}}
+}
+
+// rows is the result of a step.
+type rows struct {
+	node     *ir.Node
+	premises []premise
+	state    *state
+}
+
+func (r *rows) known() *state {
+	if r.state == nil {
+		r.state = newState(r.premises)
+	}
+	*r.state.steps = 0
+	return r.state
+}
+
+// read defines the node's columns, and returns what holds in each of its rows.
+func (r *reader) read(n *ir.Node) []premise {
+	r.steps++
+	switch n.Op {
+	case ir.Read:
+		return r.source(n)
+	case ir.Join:
+		return r.join(n)
+	case ir.Union:
+		return r.union(n)
+	case ir.Values:
+		r.alternatives(n, "VALUES")
+		return nil
+	case ir.Unknown:
+		return r.unknown(n, "the step "+n.Name)
+	case ir.Use:
+		if r.steps > mostExpansions {
+			return r.unknown(n, "")
+		}
+	}
+	input := &rows{node: n, premises: r.read(n.Inputs[0])}
+	switch n.Op {
+	case ir.Filter:
+		return append(slices.Clip(input.premises), premise{condition: r.term(n.Condition, input)})
+	case ir.Project, ir.Window, ir.Group:
+		r.define(n.Columns, r.list(n.Exprs, input))
+		if n.Op == ir.Group && len(n.Keys) == 0 {
+			return nil // it has a row even if its input has none
+		}
+	case ir.Use:
+		r.define(n.Columns, r.outputOf(n.Inputs[0]))
+	case ir.Expand:
+		r.alternatives(n, "grouping sets")
+	case ir.Generate:
+		r.generate(n, input)
+	}
+	return input.premises
+}
+
+func (r *reader) define(columns []*ir.Column, terms []*term) {
+	for i, c := range columns {
+		r.columns[c] = terms[i]
+	}
+}
+
+func (r *reader) outputOf(n *ir.Node) (all []*term) {
+	for _, c := range n.Output {
+		all = append(all, r.columns[c])
+	}
+	return all
+}
+
+func (r *reader) unknown(n *ir.Node, what string) []premise {
+	for _, c := range n.Columns {
+		r.columns[c] = r.opaque(c.Type, anything(c.Type).doubting(spentBudget).orNull(spentBudget), what)
+	}
+	return nil
+}
+
+func (r *reader) choose(columns []*ir.Column, name string, premises [][]premise, alternatives [][]*term) {
+	c := r.newChoice(name, premises)
+	for i, column := range columns {
+		var each []*term
+		for _, alternative := range alternatives {
+			each = append(each, alternative[i])
+		}
+		r.columns[column] = r.pick(c, column.Type, each)
+	}
+}
+
+func (r *reader) alternatives(n *ir.Node, name string) {
+	var all [][]*term
+	for _, row := range n.Rows {
+		all = append(all, r.list(row, &rows{node: n}))
+	}
+	r.choose(n.Columns, name, make([][]premise, len(all)), all)
+}
+
+func (r *reader) union(n *ir.Node) []premise {
+	var (
+		premises [][]premise
+		branches [][]*term
+	)
+	for _, input := range n.Inputs {
+		premises = append(premises, r.read(input))
+		branches = append(branches, r.outputOf(input))
+	}
+	r.choose(n.Columns, "union", premises, branches)
+	return nil
+}
+
+func (r *reader) join(n *ir.Node) []premise {
+	sides := [2][]premise{r.read(n.Inputs[0]), r.read(n.Inputs[1])}
+	matched := slices.Concat(sides[0], sides[1])
+	if n.Condition != nil {
+		matched = append(matched, premise{condition: r.term(n.Condition, &rows{node: n})})
+	}
+	switch n.Name {
+	case ir.Anti:
+		return sides[0]
+	case ir.Inner, ir.Cross, ir.Semi:
+		return matched
+	}
+	var columns []*ir.Column
+	var always []premise
+	premises, alternatives := [][]premise{matched}, [][]*term{nil}
+	for side, input := range n.Inputs {
+		if !n.NullsSide(side) {
+			always = sides[side]
+			continue
+		}
+		columns, alternatives[0] = append(columns, input.Output...), append(alternatives[0], r.outputOf(input)...)
+	}
+	for side, input := range n.Inputs {
+		if n.NullsSide(side) {
+			unmatched := slices.Clone(alternatives[0])
+			start := slices.Index(columns, slices.Concat(input.Output, []*ir.Column{nil})[0])
+			for i, c := range input.Output {
+				unmatched[start+i] = r.null(c.Type, "the "+n.Name+" join gives NULL for a row without a match")
+			}
+			premises, alternatives = append(premises, sides[1-side]), append(alternatives, unmatched)
+		}
+	}
+	r.choose(columns, "join", premises, alternatives)
+	return always
+}
+
+func (r *reader) generate(n *ir.Node, input *rows) {
+	generator := n.Exprs[0]
+	for i, c := range n.Columns {
+		f, opaque := anything(c.Type).doubting("nothing is known of "+generator.Name+"()"), ""
+		if generator.Is("explode", "posexplode") && len(generator.Args) == 1 {
+			switch container := r.term(generator.Args[0], input); {
+			case generator.Is("posexplode") && i == 0:
+				f = inSpan(c.Type, anyLength.asInterval())
+			case i == len(n.Columns)-1:
+				f, opaque = input.known().facts(container).member(elementKey, c.Type), container.opaque
+			}
+		}
+		if n.Name == "outer" {
+			f = f.orNull("an outer " + generator.Name + " gives NULL for an empty array")
+		}
+		r.columns[c] = r.opaque(c.Type, f, opaque)
+	}
+}
+
+func (r *reader) list(exprs []*ir.Expr, input *rows) (all []*term) {
+	for _, e := range exprs {
+		all = append(all, r.term(e, input))
+	}
+	return all
+}
+
+func (r *reader) term(e *ir.Expr, input *rows) *term {
+	switch e.Kind {
+	case ir.Ref:
+		if t := r.columns[e.Column]; t != nil {
+			return t
+		}
+	case ir.Literal, ir.Param:
+		return r.constant(e)
+	case ir.UDF:
+		return r.opaque(e.Type, anything(e.Type), "the UDF "+e.Name)
+	case ir.Aggregate:
+		return r.aggregate(e, input, len(input.node.Keys) > 0)
+	case ir.Over:
+		return r.window(e, input)
+	case ir.Subquery:
+		return r.subquery(e, input)
+	case ir.Call:
+		args := r.list(e.Args, input)
+		if e.Is(ir.Case) && len(args)%2 == 0 {
+			args = append(args, r.null(e.Type, "the CASE has no ELSE"))
+		}
+		return r.call(e, args...)
+	}
+	return r.variable(e.Type, anything(e.Type))
+}
+
+func (r *reader) subquery(e *ir.Expr, input *rows) *term {
+	if e.Name == "exists" {
+		return r.variable(e.Type, anyValue(e.Type))
+	}
+	args, inner := r.list(e.Args, input), &rows{premises: r.read(e.Plan)}
+	if len(e.Plan.Output) != 1 {
+		return r.variable(e.Type, anything(e.Type))
+	}
+	column := r.columns[e.Plan.Output[0]]
+	found := inner.known().facts(column)
+	if e.Name == "in" {
+		return r.add(&term{dataType: e.Type, given: anything(e.Type), args: args, among: &found})
+	}
+	top := e.Plan
+	for top.Op == ir.Project {
+		top = top.Inputs[0]
+	}
+	if top.Op != ir.Group || len(top.Keys) > 0 {
+		found = found.orNull("the subquery gives NULL if it finds no row")
+	}
+	return r.opaque(e.Type, found, column.opaque)
+}

@@ -1,0 +1,198 @@
+package prove
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/values"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+)
+
+// proofBudget bounds the steps of one proof. Once it is spent, nothing more is known of any term.
+const proofBudget = 50_000
+
+// state is what is assumed of a row, on top of its parent's assumptions.
+type state struct {
+	parent   *state
+	narrowed map[*term]facts
+	orders   []order
+	// oldest is the lowest id that was narrowed here. No older term can be affected.
+	oldest     int
+	impossible bool
+	memo       map[*term]facts
+	steps      *int
+	// source names what is being assumed, for reasons.
+	source string
+}
+
+func newState(premises []premise) *state {
+	s := &state{steps: new(int), source: "the filter"}
+	// The second pass carries what one premise says across an equality that came before it.
+	for range min(len(premises), 2) {
+		s.orders = nil
+		s.assumeAll(premises)
+	}
+	return s
+}
+
+func (s *state) child(source string) *state {
+	return &state{parent: s, oldest: int(^uint(0) >> 1), steps: s.steps, source: source, impossible: s.impossible}
+}
+
+func (s *state) isSpent() bool { return *s.steps > proofBudget }
+
+func (s *state) facts(t *term) facts {
+	if s.parent != nil && t.id < s.oldest {
+		return s.parent.facts(t)
+	}
+	f, known := s.memo[t]
+	if known {
+		return f
+	}
+	if *s.steps++; s.isSpent() {
+		return anything(t.dataType)
+	}
+	if s.parent != nil && t.id == s.oldest {
+		f = s.parent.facts(t)
+	} else {
+		f = s.derive(t)
+	}
+	for each := s; each != nil; each = each.parent {
+		if narrowed, ok := each.narrowed[t]; ok {
+			f = f.meet(narrowed)
+			break
+		}
+	}
+	if s.memo == nil {
+		s.memo = map[*term]facts{}
+	}
+	s.memo[t] = f
+	return f
+}
+
+// branches visits the terms that a CASE, coalesce or choice can stand for, each with what holds if it does.
+func (s *state) branches(t *term) iter.Seq2[*term, *state] {
+	return func(yield func(*term, *state) bool) {
+		rest := s.child("the " + strings.ToUpper(t.name()))
+		for i := 0; i < len(t.args) && !rest.impossible; i++ {
+			inside := rest.child(rest.source)
+			switch last := i == len(t.args)-1; {
+			case t.choice != nil:
+				inside.source = "the filter"
+				inside.narrow(t.choice.selector, exactly(t.choice.selector.dataType, values.OfInt(int64(i))))
+				inside.assumeAll(t.choice.premises[i])
+			case last:
+			case t.is(ir.Case):
+				inside.assume(t.args[i], isTrue)
+				rest = rest.child(rest.source)
+				rest.assume(t.args[i], isFalse|isNull)
+				i++
+			default:
+				inside.narrow(t.args[i], anyValue(t.args[i].dataType))
+				rest = rest.child(rest.source)
+				rest.narrow(t.args[i], onlyNull(""))
+			}
+			if !inside.impossible && !yield(t.args[i], inside) {
+				return
+			}
+		}
+	}
+}
+
+func (t *term) branches() bool { return t.choice != nil || t.is(ir.Case, "coalesce") }
+
+func (t *term) name() string {
+	if t.choice != nil {
+		return t.choice.name
+	}
+	return t.expr.Name
+}
+
+// derive works a term's facts out from those of its arguments.
+func (s *state) derive(t *term) (result facts) {
+	switch {
+	case t.branches():
+		for branch, inside := range s.branches(t) {
+			result = result.join(inside.facts(branch))
+		}
+		return result.by("the " + strings.ToUpper(t.name()))
+	case t.expr == nil:
+		return t.given
+	}
+	args := make([]facts, len(t.args))
+	for i, arg := range t.args {
+		args[i] = s.facts(arg)
+	}
+	f := functionOf(t.expr)
+	if f == nil {
+		return nonStrict(t.expr, args)
+	}
+	result = s.sharpen(t, f.apply(t.expr, args))
+	for _, arg := range args {
+		if result = result.doubting(arg.doubt); arg.mayBeNull {
+			result = result.orNull(arg.whyNull)
+		}
+	}
+	if t.is(ir.Cast) && t.expr.Implicit {
+		return result.by(args[0].because)
+	}
+	return result.by(t.expr.SQL())
+}
+
+// nonStrict covers the calls that can give a value for a NULL argument.
+func nonStrict(e *ir.Expr, args []facts) (result facts) {
+	switch {
+	case e.Is("and", "or", "isnull", "isnotnull"):
+		return logic(e, args).facts(e.Type)
+	case e.Is("in"):
+		return membership(e, args).facts(e.Type)
+	case e.Is("<=>", "isnan", "hash", "xxhash64"):
+		return anyValue(e.Type)
+	case e.Is("greatest", "least") && len(args) > 0:
+		return outermost(e, args).by(e.SQL())
+	case e.Is("nanvl") && len(args) == 2:
+		return args[0].without(notANumber, grid{e.Type}).join(args[1]).by(e.SQL())
+	case e.Is("concat_ws") && len(args) > 0 && e.Type.Name == "string":
+		return joinedText(e, args).by(e.SQL())
+	case e.Is(ir.Struct):
+		result = anyValue(e.Type)
+		result.members = map[string]facts{}
+		for i, member := range slices.Backward(e.Type.Members) {
+			result.members[member.Name] = args[i]
+		}
+		return result
+	case e.Is("array"):
+		for _, arg := range args {
+			result = result.join(arg)
+		}
+		return containing(e.Type, result)
+	case e.Is(ir.Field) && (e.Args[0].Type.Name == "struct" || e.Member() == elementKey):
+		result = args[0].member(e.Member(), e.Type)
+		if args[0].mayBeNull {
+			return result.orNull(args[0].whyNull)
+		}
+		return result
+	}
+	return anything(e.Type).doubting("nothing is known of " + e.Name + "()").orNull("nothing is known of " + e.Name + "()")
+}
+
+func containing(t contract.Type, element facts) facts {
+	f := anyValue(t)
+	f.members = map[string]facts{elementKey: element}
+	return f
+}
+
+// outermost covers greatest and least, which skip NULLs.
+func outermost(e *ir.Expr, args []facts) (result facts) {
+	for _, arg := range args {
+		result = result.join(arg)
+	}
+	for _, arg := range args {
+		if !arg.mayBeNull {
+			result = comparedWith(result.notNull(), e.Type, map[string]string{"greatest": ">=", "least": "<="}[e.Name], arg)
+		}
+	}
+	return result
+}

@@ -1,0 +1,139 @@
+package prove
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/values"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+)
+
+// term is a value in one row of a result. Terms that must be equal are one term.
+type term struct {
+	// id is above that of each argument.
+	id       int
+	dataType contract.Type
+	// expr is the call that makes the term of its args. It is nil for a variable, of which only given is known.
+	expr  *ir.Expr
+	args  []*term
+	given facts
+	// choice makes the term the one of its args that the row's alternative has.
+	choice *choice
+	// among covers the values that an IN subquery looks among.
+	among *facts
+	// extreme is set on a min or max.
+	extreme *extreme
+
+	// opaque names a UDF, aggregate, window or unknown step that the value depends on.
+	opaque string
+	// free is set if the value always depends on an input that declares no constraint.
+	free bool
+}
+
+// choice is the branch of a union that a row came from, or whether an outer join matched it.
+type choice struct {
+	selector *term
+	// premises holds what is true in each alternative.
+	premises [][]premise
+	name     string
+}
+
+// premise is something known of a row: that a condition is true, or else an order that holds unless a side is NULL.
+type premise struct {
+	condition *term
+	order
+}
+
+// terms makes terms.
+type terms struct {
+	count int
+	known map[string]*term
+}
+
+func (ts *terms) add(t *term) *term {
+	ts.count++
+	t.id = ts.count
+	for _, arg := range t.args {
+		if t.opaque == "" {
+			t.opaque = arg.opaque
+		}
+	}
+	return t
+}
+
+func (ts *terms) variable(t contract.Type, given facts) *term {
+	return ts.add(&term{dataType: t, given: given})
+}
+
+func (ts *terms) opaque(t contract.Type, given facts, what string) *term {
+	return ts.add(&term{dataType: t, given: given, opaque: what})
+}
+
+func (ts *terms) null(t contract.Type, why string) *term { return ts.variable(t, onlyNull(why)) }
+
+func (ts *terms) constant(e *ir.Expr) *term {
+	key := fmt.Sprint(e.Kind, e.Null, e.Type, " ", e.Name)
+	if ts.known[key] == nil {
+		given := anyValue(e.Type).doubting("the value of " + e.SQL() + " is not known")
+		if v, err := values.Parse(e.Name, e.Type); e.Null {
+			given = onlyNull("it is the constant NULL")
+		} else if err == nil && e.Kind == ir.Literal {
+			given = exactly(e.Type, v).by("the constant " + e.SQL())
+		}
+		ts.known[key] = ts.variable(e.Type, given)
+	}
+	return ts.known[key]
+}
+
+func (ts *terms) call(e *ir.Expr, args ...*term) *term {
+	if e.Is(ir.Field) && args[0].is(ir.Struct) {
+		if at := slices.IndexFunc(args[0].dataType.Members, func(m contract.Member) bool { return m.Name == e.Member() }); at >= 0 {
+			return args[0].args[at]
+		}
+	}
+	var key strings.Builder
+	key.WriteString(e.Name + " " + e.Mode + " " + e.Type.String() + " " + ir.OptionsText(e.Options))
+	for _, arg := range args {
+		key.WriteString(" " + strconv.Itoa(arg.id))
+	}
+	t := ts.known[key.String()]
+	if t == nil || e.Volatile {
+		t = ts.add(&term{dataType: e.Type, expr: e, args: args})
+		t.free = functionOf(e) != nil && slices.ContainsFunc(args, func(arg *term) bool { return arg.free })
+		ts.known[key.String()] = t
+	}
+	return t
+}
+
+// part returns a member of a struct, or any one element of an array or map.
+func (ts *terms) part(parent *term, name string, t contract.Type) *term {
+	e := ir.MemberOf((&ir.Column{Name: "value", Type: parent.dataType}).Expr(), contract.Member{Name: name, Type: t})
+	e.Volatile = name == elementKey
+	return ts.call(e, parent)
+}
+
+func (ts *terms) newChoice(name string, premises [][]premise) *choice {
+	t := contract.Type{Name: "integer"}
+	all := make([]values.Value, len(premises))
+	for i := range all {
+		all[i] = values.OfInt(int64(i))
+	}
+	return &choice{ts.variable(t, exactly(t, all...)), premises, name}
+}
+
+func (ts *terms) pick(c *choice, t contract.Type, alternatives []*term) *term {
+	return ts.add(&term{dataType: t, choice: c, args: alternatives})
+}
+
+func (t *term) is(names ...string) bool { return t.expr != nil && t.expr.Is(names...) }
+
+// uncast strips the casts that change no number.
+func (t *term) uncast() *term {
+	for t.expr != nil && keepsValue(t.expr) {
+		t = t.args[0]
+	}
+	return t
+}

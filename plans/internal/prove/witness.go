@@ -1,0 +1,220 @@
+package prove
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/values"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+	"github.com/invaract/invaract-lint/report"
+)
+
+// The budget of one search: how many sets of rows it tries, and how many steps their replays take.
+const (
+	mostTries    = 1500
+	searchBudget = 150_000
+)
+
+// goal is a constraint that a search tries to break.
+type goal struct {
+	targets []target
+	breaks  func([]values.Value) bool
+	// always is set if every value breaks it, so that it does not matter where the value comes from.
+	always    bool
+	wantsNull bool
+	// near covers the values that meet it. Those just outside are worth trying.
+	near facts
+}
+
+// search looks for one row of each input, or none, that makes the job break a constraint.
+type search struct {
+	*prover
+	tables []*table
+	byRead map[*ir.Node]*table
+	// literals holds the job's own constants.
+	literals []values.Value
+	// steering holds the input columns that decide which rows there are, or whether the job fails.
+	steering map[*ir.Column]bool
+}
+
+func newSearch(p *prover) *search {
+	s := &search{prover: p, byRead: map[*ir.Node]*table{}, steering: map[*ir.Column]bool{}}
+	for n := range p.query.Nodes() {
+		for _, e := range n.Expressions() {
+			for part := range e.All() {
+				if v, err := values.Parse(part.Name, part.Type); part.Kind == ir.Literal && !part.Null && err == nil {
+					s.literals = append(s.literals, v)
+				}
+			}
+		}
+		if n.Condition != nil {
+			feeding(n.Condition, s.steering)
+		}
+		if n.Op == ir.Read {
+			s.addRead(n)
+		}
+	}
+	return s
+}
+
+func (s *search) addRead(n *ir.Node) {
+	d := s.inputs.declaration(n.Dataset)
+	if changed, _ := s.inputs.rewritten(n.Dataset); changed || d == nil {
+		return
+	}
+	at := slices.IndexFunc(s.tables, func(t *table) bool { return t.dataset == d })
+	if at < 0 {
+		at, s.tables = len(s.tables), append(s.tables, newTable(d))
+	}
+	s.byRead[n], s.tables[at].reads = s.tables[at], append(s.tables[at].reads, n)
+}
+
+// feeding adds the columns that an expression depends on.
+func feeding(e *ir.Expr, found map[*ir.Column]bool) {
+	for part := range e.All() {
+		if part.Plan != nil && len(part.Plan.Output) > 0 {
+			feeding(part.Plan.Output[0].Expr(), found)
+		}
+		c := part.Column
+		if c == nil || found[c] || c.Node == nil {
+			continue
+		}
+		found[c] = true
+		for _, definition := range c.Definitions() {
+			feeding(definition, found)
+		}
+	}
+}
+
+func (s *search) find(g goal) (report.Proof, bool) {
+	if !g.always && slices.ContainsFunc(g.targets, func(t target) bool { return t.term.free }) {
+		return report.Proof{}, false
+	}
+	slots := s.slotsFor(g)
+	combinations := 1
+	for _, slot := range slots {
+		combinations = min(combinations*len(slot.choices), mostTries+1)
+	}
+	random, steps := rand.New(rand.NewPCG(1, 2)), 0
+	for try := 0; try < min(combinations, mostTries) && steps < searchBudget; try++ {
+		rest := try
+		for _, slot := range slots {
+			n := len(slot.choices)
+			if slot.chosen, rest = rest%n, rest/n; combinations > mostTries && try > 0 {
+				// Each try changes few slots from their first choices, which pass the job's conditions most often.
+				slot.chosen = max(random.IntN(n*(1+try%4))-n*(try%4), 0)
+			}
+		}
+		x := &replay{table: s.rowsOf, shared: map[*ir.Node][]*row{}}
+		for _, r := range x.run(s.query, nil) {
+			if found, ok := g.brokenIn(r); ok && !x.failed && !slices.ContainsFunc(s.tables, (*table).breaksContract) {
+				return s.proof(g, found, slots), true
+			}
+		}
+		steps += x.steps
+	}
+	return report.Proof{}, false
+}
+
+// slotsFor gives choices to the fields that matter, and one harmless value to all the others.
+func (s *search) slotsFor(g goal) (varied []*slot) {
+	relevant := map[*ir.Column]bool{}
+	for _, t := range g.targets {
+		feeding(t.column.Expr(), relevant)
+	}
+	hints := append(edgesOf(g.near), s.literals...)
+	known := s.rows.known()
+	for _, t := range s.tables {
+		t.absent.choices, t.absent.chosen = []values.Value{values.OfBool(false), values.OfBool(true)}, 0
+		for _, slot := range t.slots {
+			var passing []facts
+			for _, read := range t.reads {
+				if c := columnNamed(read, slot.column); c != nil && (relevant[c] || s.steering[c]) {
+					passing = append(passing, s.factsOf(c, slot, known))
+				}
+			}
+			if slot.choose(passing, hints); len(slot.choices) != 1 {
+				varied = append(varied, slot)
+			}
+		}
+	}
+	for _, t := range s.tables {
+		if g.wantsNull || len(s.tables) > 1 {
+			varied = append(varied, &t.absent)
+		}
+	}
+	return varied
+}
+
+// factsOf returns what the job's conditions say of a slot.
+func (s *search) factsOf(c *ir.Column, slot *slot, known *state) facts {
+	if t := s.variables[c]; t != nil && slot.field.Name == slot.column && c.Type.Accepts(slot.dataType) && slot.dataType.Accepts(c.Type) {
+		return known.facts(t)
+	}
+	return anything(slot.dataType)
+}
+
+func (s *search) rowsOf(read *ir.Node) ([][]cell, bool) {
+	t := s.byRead[read]
+	if t == nil || t.isAbsent() {
+		return nil, t != nil
+	}
+	cells := make([]cell, len(read.Columns))
+	for i, c := range read.Columns {
+		if f := fieldOf(t.dataset, c); f != nil {
+			cells[i] = t.cell(f, c.Type)
+		} else {
+			cells[i] = unknownCell
+		}
+	}
+	return [][]cell{cells}, true
+}
+
+// brokenIn returns the targets' values, if they break the constraint for a reason that counts.
+func (g goal) brokenIn(r *row) (found []values.Value, broken bool) {
+	for _, t := range g.targets {
+		c, dataType := r.get(t.column), t.column.Type
+		for _, name := range t.members {
+			at := slices.IndexFunc(dataType.Members, func(m contract.Member) bool { return m.Name == name })
+			switch {
+			case len(c.parts) == 0 || name != elementKey && at < 0:
+				return nil, false
+			case name == elementKey:
+				c, dataType = c.parts[0], dataType.Elements[len(dataType.Elements)-1]
+			default:
+				c, dataType = c.member(dataType, name), dataType.Members[at].Type
+			}
+		}
+		if c.unknown || c.overflow || c.free && !g.always {
+			return nil, false
+		}
+		found = append(found, c.Value)
+	}
+	return found, g.breaks(found)
+}
+
+func (s *search) proof(g goal, found []values.Value, varied []*slot) report.Proof {
+	proof := report.Proof{Verdict: report.Violated, Witness: map[string][]map[string]any{}}
+	var results, causes []string
+	for i, t := range g.targets {
+		results = append(results, t.path+" is "+literal(found[i], t.term.dataType))
+	}
+	for _, t := range s.tables {
+		if proof.Witness[t.dataset.Name] = []map[string]any{}; t.isAbsent() {
+			causes = append(causes, t.dataset.Name+" is empty")
+			continue
+		}
+		proof.Witness[t.dataset.Name] = []map[string]any{t.json(t.dataset.Fields)}
+		for _, slot := range t.slots {
+			if slices.Contains(varied, slot) && values.Supports(slot.dataType) {
+				causes = append(causes, t.dataset.Name+"."+slot.path+" is "+literal(slot.value(), slot.dataType))
+			}
+		}
+	}
+	if proof.Reason = strings.Join(results, " and "); causes != nil {
+		proof.Reason += " when " + strings.Join(causes, " and ")
+	}
+	return proof
+}

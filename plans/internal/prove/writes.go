@@ -1,0 +1,117 @@
+package prove
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+)
+
+// write is rows that a statement stores, as a query whose columns have their stored names.
+type write struct {
+	query *ir.Node
+	// untouched holds the columns that an UPDATE leaves as they are.
+	untouched map[string]bool
+	notNull   []string
+}
+
+// writesOf makes a query of a write, and of each clause of a MERGE or UPDATE that stores values.
+func writesOf(s *ir.Statement, output *contract.Dataset) (writes []write) {
+	if s.Verb == ir.Write {
+		return []write{{query: stored(s, output), notNull: s.NotNull}}
+	}
+	for i, clause := range s.Clauses {
+		if clause.Then == ir.DeleteRow {
+			continue
+		}
+		w := write{query: &ir.Node{Op: ir.Project, Inputs: []*ir.Node{rowsOf(s, i)}}, untouched: map[string]bool{}}
+		for _, c := range s.Existing.Output {
+			value := c.Expr()
+			if clause.Then == ir.InsertRow {
+				value = &ir.Expr{Kind: ir.Literal, Null: true, Type: c.Type}
+			}
+			w.untouched[c.Name] = clause.Then == ir.UpdateRow
+			for _, set := range clause.Set {
+				if column, members := set.Field.Path(); column == c {
+					value, w.untouched[c.Name] = assigned(value, members, set.Value), false
+				}
+			}
+			w.query.Columns, w.query.Exprs = append(w.query.Columns, &ir.Column{Name: c.Name, Type: c.Type}), append(w.query.Exprs, value)
+		}
+		w.query.Seal()
+		writes = append(writes, w)
+	}
+	return writes
+}
+
+// stored adds what an existing table does to a query: it casts, and fills its other columns with NULL.
+func stored(s *ir.Statement, output *contract.Dataset) *ir.Node {
+	if !s.IntoExisting {
+		return s.Query
+	}
+	n := &ir.Node{Op: ir.Project, Inputs: []*ir.Node{s.Query}}
+	for _, f := range output.Fields {
+		value := &ir.Expr{Kind: ir.Literal, Null: true, Type: f.ResolvedType()}
+		if c := columnNamed(s.Query, f.Name); c != nil {
+			if value = c.Expr(); !c.Type.IsContainer() && !f.DeclaredType().Accepts(c.Type) {
+				value = &ir.Expr{Kind: ir.Call, Name: ir.Cast, Type: f.DeclaredType(), Mode: ir.ANSI, Implicit: true, Args: []*ir.Expr{value}}
+			}
+		}
+		n.Columns, n.Exprs = append(n.Columns, &ir.Column{Name: f.Name, Type: value.Type}), append(n.Exprs, value)
+	}
+	return n.Seal()
+}
+
+func columnNamed(n *ir.Node, name string) *ir.Column {
+	if at := slices.IndexFunc(n.Output, func(c *ir.Column) bool { return strings.EqualFold(c.Name, name) }); at >= 0 {
+		return n.Output[at]
+	}
+	return nil
+}
+
+// assigned returns a struct with the member at a path replaced.
+func assigned(whole *ir.Expr, path []string, value *ir.Expr) *ir.Expr {
+	if len(path) == 0 {
+		return value
+	}
+	built := &ir.Expr{Kind: ir.Call, Name: ir.Struct, Type: whole.Type}
+	for _, m := range whole.Type.Members {
+		member := ir.MemberOf(whole, m)
+		if m.Name == path[0] {
+			member = assigned(member, path[1:], value)
+		}
+		built.Args = append(built.Args, member)
+	}
+	return built
+}
+
+// rowsOf returns the rows to which a clause applies.
+func rowsOf(s *ir.Statement, index int) *ir.Node {
+	n, clause := s.Existing, s.Clauses[index]
+	keep := func(condition *ir.Expr) {
+		if condition != nil {
+			n = (&ir.Node{Op: ir.Filter, Inputs: []*ir.Node{n}, Condition: condition}).Seal()
+		}
+	}
+	join := func(kind string, left, right *ir.Node) {
+		n = (&ir.Node{Op: ir.Join, Name: kind, Inputs: []*ir.Node{left, right}, Condition: s.Condition}).Seal()
+	}
+	switch {
+	case s.Verb == ir.Update:
+		keep(s.Condition)
+	case clause.When == ir.Matched:
+		join(ir.Inner, s.Existing, s.Query)
+	case clause.When == ir.NotMatched:
+		join(ir.Anti, s.Query, s.Existing)
+	default:
+		join(ir.Anti, s.Existing, s.Query)
+	}
+	for _, earlier := range s.Clauses[:index] {
+		if earlier.When == clause.When && earlier.Condition != nil {
+			keep(ir.NewCall("or", "boolean", ir.NewCall("not", "boolean", earlier.Condition), ir.NewCall("isnull", "boolean", earlier.Condition)))
+		}
+	}
+	keep(clause.Condition)
+	return n
+}

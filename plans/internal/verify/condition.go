@@ -1,0 +1,120 @@
+package verify
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/internal/values"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+	"github.com/invaract/invaract-lint/plans/internal/lineage"
+	"github.com/invaract/invaract-lint/plans/internal/prove"
+)
+
+// isAlways reports whether a condition has one truth in every row, NULLs apart. A missing condition is always true.
+func isAlways(e *ir.Expr, truth bool) bool {
+	if e == nil {
+		return truth
+	}
+	if v, ok := prove.Constant(e); ok {
+		return !v.IsNull() && v.Int != 0 == truth
+	}
+	switch {
+	case e.Is("not"):
+		return isAlways(e.Args[0], !truth)
+	case e.Is("and") && truth, e.Is("or") && !truth:
+		return isAlways(e.Args[0], truth) && isAlways(e.Args[1], truth)
+	case e.Is("and", "or"):
+		return isAlways(e.Args[0], truth) || isAlways(e.Args[1], truth) || areOpposite(e.Args[0], e.Args[1]) || areOpposite(e.Args[1], e.Args[0])
+	case e.Is("=", "<=>", "<=", ">=", "<", ">"):
+		return e.Args[0].Equal(e.Args[1]) && strings.Contains(e.Name, "=") == truth
+	case e.Is("in"):
+		return truth && slices.ContainsFunc(e.Args[1:], e.Args[0].Equal)
+	case e.Is("like"):
+		pattern, ok := prove.Constant(e.Args[1])
+		return truth && ok && pattern.Kind == values.Text && pattern.Text != "" && strings.Trim(pattern.Text, "%") == ""
+	}
+	return false
+}
+
+func areOpposite(a, b *ir.Expr) bool {
+	opposite := map[string]string{"isnull": "isnotnull", "<": ">=", ">": "<="}[a.Name]
+	return a.Is("not") && a.Args[0].Equal(b) || opposite != "" && b.Is(opposite) && slices.EqualFunc(a.Args, b.Args, (*ir.Expr).Equal)
+}
+
+// namesOf returns the names that a column or member goes by, through the steps that only rename it.
+func namesOf(e *ir.Expr) (names []string) {
+	c, members := e.Path()
+	for c != nil {
+		names = append(names, lineage.PathText(append([]string{c.Name}, members...)), c.Name)
+		next := c.Source()
+		if next == nil && c.Node != nil && c.Node.Op == ir.Expand && len(c.Node.Rows) > 0 {
+			next = c.Node.Rows[0][c.Index].Column
+		}
+		c = next
+	}
+	if len(members) > 0 && names != nil {
+		names = append(names, members[len(members)-1])
+	}
+	return names
+}
+
+// mentioned returns the names of the columns in the expressions.
+func mentioned(exprs ...*ir.Expr) (names []string) {
+	for _, e := range exprs {
+		for part := range e.All() {
+			names = append(names, namesOf(part)...)
+		}
+	}
+	return names
+}
+
+// pairing holds the columns that a condition requires to be equal between two sides.
+type pairing struct {
+	left  []*ir.Column
+	names []string
+	// underCast holds those of the names that are paired only beneath a cast which Spark added.
+	underCast []string
+}
+
+func pairsOf(condition *ir.Expr, left *ir.Node) *pairing {
+	p := &pairing{left: left.Output}
+	if condition != nil {
+		p.add(condition, true)
+	}
+	return p
+}
+
+func (p *pairing) add(e *ir.Expr, truth bool) {
+	switch {
+	case e.Is("not"):
+		p.add(e.Args[0], !truth)
+	case e.Is("and") && truth, e.Is("or") && !truth:
+		p.add(e.Args[0], truth)
+		p.add(e.Args[1], truth)
+	case e.Is("=", "<=>") && truth:
+		a, b := e.Args[0].Uncast(), e.Args[1].Uncast()
+		first, _ := a.Path()
+		second, _ := b.Path()
+		if first == nil || second == nil || slices.Contains(p.left, first) == slices.Contains(p.left, second) {
+			return
+		}
+		names := append(pairedNames(a), pairedNames(b)...)
+		if p.names = append(p.names, names...); a != e.Args[0] || b != e.Args[1] {
+			p.underCast = append(p.underCast, names...)
+		}
+	}
+}
+
+// pairedNames leaves out a struct's own name: one equal member does not make the structs equal.
+func pairedNames(e *ir.Expr) []string {
+	c, members := e.Path()
+	if len(members) == 0 {
+		return namesOf(e)
+	}
+	return []string{lineage.PathText(append([]string{c.Name}, members...)), members[len(members)-1]}
+}
+
+// lacking returns those of the wanted names that are not among the others.
+func lacking(wanted, found []string) []string {
+	return slices.DeleteFunc(slices.Clone(wanted), func(name string) bool { return containsFold(found, name) })
+}

@@ -1,0 +1,87 @@
+package verify
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/rulespec"
+	"github.com/invaract/invaract-lint/internal/suggest"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+	"github.com/invaract/invaract-lint/plans/internal/lineage"
+	"github.com/invaract/invaract-lint/report"
+)
+
+func (v *verifier) schema(d *contract.Dataset, columns []*ir.Column, place ir.Dataset) {
+	if len(d.Fields) == 0 {
+		return
+	}
+	var actual []contract.Member
+	for _, c := range columns {
+		if c.Name != "_metadata" || d.Output {
+			actual = append(actual, contract.Member{Name: c.Name, Type: c.Type})
+		}
+	}
+	// A key=value folder holds its column.
+	for _, key := range folderKeys(place.Below) {
+		if f := lineage.FieldNamed(d.Fields, key); f != nil && memberNamed(actual, key) == nil {
+			actual = append(actual, contract.Member{Name: key, Type: f.ResolvedType()})
+		}
+	}
+	v.fields(d, d.Fields, actual, "", d.PositionOf("schema"))
+}
+
+func memberNamed(members []contract.Member, name string) *contract.Member {
+	if at := slices.IndexFunc(members, func(m contract.Member) bool { return strings.EqualFold(m.Name, name) }); at >= 0 {
+		return &members[at]
+	}
+	return nil
+}
+
+func (v *verifier) fields(d *contract.Dataset, declared []*contract.Field, actual []contract.Member, parent string, parentAt report.Position) {
+	side := sideOf(d)
+	byName, names, matched := make(map[string]contract.Type, len(actual)), make([]string, len(actual)), map[string]bool{}
+	for i, m := range actual {
+		byName[strings.ToLower(m.Name)], names[i] = m.Type, m.Name
+	}
+	for _, f := range declared {
+		path := contract.FieldPath(parent, f.Name)
+		t, present := byName[strings.ToLower(f.Name)]
+		if matched[strings.ToLower(f.Name)] = true; present {
+			v.field(d, f, t, path)
+		} else if f.Required {
+			finding := side.missingField.At(f.Position, "%s '%s' requires the field '%s', but the job %s it without one", side.noun, d.Name, path, side.verb).
+				On(d.Name, path).Fix("Add the column in the job, or make the field optional.")
+			if nearest := suggest.Nearest(f.Name, names); nearest != "" {
+				finding = finding.Fix("The job has '%s'. Rename one of the two.", nearest)
+			}
+			v.add(finding)
+		}
+	}
+	for _, name := range names {
+		if path := contract.FieldPath(parent, name); !matched[strings.ToLower(name)] {
+			v.addIf(rulespec.RejectUndeclaredFields, side.undeclared.At(parentAt, "the job %s the column '%s', which %s '%s' does not declare", side.verb, path, side.noun, d.Name).
+				On(d.Name, path).Fix("Declare the field, or drop the column in the job."))
+		}
+	}
+}
+
+func (v *verifier) field(d *contract.Dataset, f *contract.Field, actual contract.Type, path string) {
+	side, declared := sideOf(d), f.DeclaredType()
+	if !declared.Accepts(actual) || len(f.Properties) > 0 && actual.Nested() == nil {
+		v.add(side.typeMismatch.At(f.Position, "field '%s' of %s '%s' is declared %s, but the job %s it as %s", path, side.noun, d.Name, f.Type, side.verb, plain(actual)).
+			On(d.Name, path).Fix("Cast it to %s in the job, or change the field's type.", declared))
+		return
+	}
+	if !d.Output && !f.Nullable {
+		v.runtimeWouldReject(f.Position, d.Name, path, "Spark calls every column of a file nullable, and input field '%s' is declared not to be", path)
+	}
+	if declared.Name == "decimal" && strings.ToLower(f.Type) != declared.String() {
+		v.runtimeWouldReject(f.Position, d.Name, path, "it compares the type '%s' as text, with %s", f.Type, declared)
+	}
+	if len(f.Properties) > 0 {
+		v.fields(d, f.Properties, actual.Nested(), path, f.Position)
+	}
+}
+
+func plain(t contract.Type) string { return strings.ReplaceAll(t.String(), " NOT NULL", "") }

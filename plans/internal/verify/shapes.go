@@ -1,0 +1,160 @@
+package verify
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+	"github.com/invaract/invaract-lint/plans/internal/lineage"
+)
+
+// shapesRows reports whether a statement is held to the required_ rules. An UPDATE or DELETE is only if the job has no query.
+func (c *ruleCheck) shapesRows() bool {
+	hasQuery := func(s *ir.Statement) bool { return s.Verb == ir.Write || s.Verb == ir.Merge }
+	return hasQuery(c.statement) || storesRows(c.statement) && !slices.ContainsFunc(c.plan.Statements, hasQuery)
+}
+
+// closest finds the candidate that lacks the fewest of the rule's columns.
+type closest struct {
+	missing []string
+	sql     string
+}
+
+func (b *closest) consider(c *ruleCheck, names []string, sql string) {
+	missing := lacking(c.rule.Columns, names)
+	if b.sql == "" || len(missing) < len(b.missing) {
+		b.missing, b.sql = missing, sql
+	}
+	if len(missing) == 0 {
+		c.noteCase(names)
+	}
+}
+
+func (b *closest) report(c *ruleCheck, demand, absent, fix string) {
+	if b.sql == "" {
+		b.missing, b.sql = c.rule.Columns, absent
+	}
+	if len(b.missing) > 0 && c.shapesRows() {
+		c.fail(fix+" "+quoted(b.missing)+".", b.missing, "needs the write to '%s' to %s %s, but it has %s", c.statement.Target, demand, quoted(c.rule.Columns), b.sql)
+	}
+}
+
+func requiredGroupBy(c *ruleCheck) {
+	var best closest
+	for n := range c.statement.Nodes() {
+		if n.Op != ir.Group && n.Op != ir.Distinct || len(n.Keys) == 0 {
+			continue
+		}
+		names := mentioned(n.Keys...)
+		for i, e := range n.Exprs {
+			if slices.ContainsFunc(n.Keys, e.Equal) {
+				names = append(names, n.Columns[i].Name)
+			}
+		}
+		best.consider(c, names, "GROUP BY "+ir.Printer{}.SQL(n.Keys...))
+	}
+	best.report(c, "group by", "no grouping", "Group by")
+}
+
+func requiredJoinColumns(c *ruleCheck) {
+	var best closest
+	if s := c.statement; s.Verb == ir.Merge {
+		best.consider(c, pairsOf(s.Condition, s.Existing).names, "MERGE ON "+sqlOf(s, s.Condition))
+	}
+	for n := range c.statement.Nodes() {
+		if n.Op == ir.Join && n.Condition != nil {
+			best.consider(c, pairsOf(n.Condition, n.Inputs[0]).names, "JOIN ON "+ir.Qualified(n.Inputs...).SQL(n.Condition))
+		}
+	}
+	best.report(c, "join on", "no join with a condition", "AND the join's condition with an equality between its two sides on")
+}
+
+func requiredFilterColumns(c *ruleCheck) {
+	var conditions []*ir.Expr
+	if c.statement.Verb == ir.Update || c.statement.Verb == ir.Delete {
+		conditions = c.statement.Condition.Conjuncts()
+	}
+	for n := range c.statement.Nodes() {
+		if n.Op == ir.Filter {
+			conditions = append(conditions, n.Condition.Conjuncts()...)
+		}
+	}
+	var best closest
+	if conditions != nil {
+		sql := "only WHERE " + ir.Printer{}.SQL(conditions...)
+		best.consider(c, mentioned(slices.DeleteFunc(conditions, func(e *ir.Expr) bool { return isAlways(e, true) })...), sql)
+	}
+	best.report(c, "filter on", "no filter", "Add a filter on")
+}
+
+func forbidCrossJoin(c *ruleCheck) {
+	const fix = "Join on a condition that relates the two sides."
+	s := c.statement
+	if s.Verb == ir.Merge && isAlways(s.Condition, true) {
+		c.fail(fix, nil, "is broken: the MERGE into '%s' is ON %s", s.Target, sqlOf(s, s.Condition))
+	}
+	for n := range s.Nodes() {
+		switch {
+		case isBlind(n) || n.Op == ir.Unknown && len(n.Inputs) > 1:
+			c.fail("Build the write from DataFrame operations or SQL.", nil, "cannot be checked: the write to '%s' has the step %s, which may hide a join", s.Target, n.Name)
+		case n.Op != ir.Join || n.Lateral && isCorrelated(n):
+		case n.Name == ir.Cross || n.Condition == nil:
+			c.fail(fix, nil, "is broken: the write to '%s' has a CROSS JOIN of %s and %s", s.Target, readsOf(n.Inputs[0]), readsOf(n.Inputs[1]))
+		case isAlways(n.Condition, true):
+			c.fail(fix, nil, "is broken: the write to '%s' has a JOIN ON %s, which is always true", s.Target, ir.Qualified(n.Inputs...).SQL(n.Condition))
+		}
+	}
+}
+
+func isCorrelated(join *ir.Node) bool {
+	for n := range join.Inputs[1].Nodes() {
+		for _, e := range n.Expressions() {
+			for part := range e.All() {
+				if part.Column != nil && slices.Contains(join.Inputs[0].Output, part.Column) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func readsOf(root *ir.Node) string {
+	var places []string
+	for n := range root.Nodes() {
+		if n.Op == ir.Read && !slices.Contains(places, n.Dataset.String()) {
+			places = append(places, n.Dataset.String())
+		}
+	}
+	if places == nil {
+		return "constant rows"
+	}
+	return quoted(places)
+}
+
+func forbidTagFlow(c *ruleCheck) {
+	output := c.outputs[c.statement]
+	if c.rule.Outputs != nil && (output == nil || !slices.Contains(c.rule.Outputs, output.Name)) {
+		return
+	}
+	tracer := lineage.New(c.plan, c.contract, c.Matcher, c.rule.AllowThrough...)
+	fix := "Drop the column, or derive it from other fields."
+	if len(c.rule.AllowThrough) > 0 {
+		fix = "Drop the column, or pass every use of the field through " + strings.Join(c.rule.AllowThrough, " or ") + "."
+	}
+	for _, w := range lineage.WrittenBy(c.statement) {
+		field := lineage.PathText(w.Path)
+		for _, source := range tracer.Of(w.Value).Sources {
+			tags := source.Tags()
+			at := slices.IndexFunc(tags, func(tag string) bool { return containsFold(c.rule.Tags, tag) })
+			if at < 0 {
+				continue
+			}
+			f := c.finding("is broken: field '%s' of '%s' derives from %s, which is tagged '%s': %s", field, c.statement.Target, source, tags[at], w.Value.Definition().SQL())
+			if f.Field = field; output != nil && len(output.Fields) > 0 {
+				f.Position = positionOf(output, w.Path)
+			}
+			c.add(f.Fix("%s", fix))
+		}
+	}
+}

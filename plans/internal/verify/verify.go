@@ -1,0 +1,179 @@
+// Package verify checks a recorded plan against its contract: the datasets, their schemas and the rules.
+package verify
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/rulespec"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+	"github.com/invaract/invaract-lint/plans/internal/lineage"
+	"github.com/invaract/invaract-lint/plans/internal/prove"
+	"github.com/invaract/invaract-lint/report"
+)
+
+// Rule is a rule in force. A custom type comes with its twin's Expr and Message.
+type Rule struct {
+	contract.Rule
+	// Injected is set if a policy demands the rule.
+	Injected bool
+	// Holds, if set, judges each mutation in place of an expression.
+	Holds func(mutation map[string]any) (bool, error)
+}
+
+// Settings says what is checked beyond the contract's datasets.
+type Settings struct {
+	Matcher ir.Matcher
+	Rules   []Rule
+	// Options holds the verification options that are on. The value is true if a policy demands it.
+	Options map[string]bool
+}
+
+type verifier struct {
+	Settings
+	plan     *ir.Plan
+	contract *contract.Contract
+	tracer   *lineage.Tracer
+	// outputs holds the output that each statement is judged as, if any.
+	outputs  map[*ir.Statement]*contract.Dataset
+	findings []report.Finding
+	said     map[[3]string]int
+}
+
+// Verify returns the findings on a plan, given the proofs of its constraints.
+func Verify(p *ir.Plan, c *contract.Contract, settings Settings, proofs []prove.Result) []report.Finding {
+	v := &verifier{Settings: settings, plan: p, contract: c, tracer: lineage.New(p, c, settings.Matcher), said: map[[3]string]int{}}
+	v.outputs = Outputs(p, c, settings.Matcher)
+	for _, s := range p.Statements {
+		v.reads(s)
+		v.target(s)
+		v.rules(s)
+		v.flows(s)
+	}
+	for _, output := range c.Outputs {
+		v.coverage(output)
+	}
+	v.contractRules()
+	v.proofs(proofs)
+	for _, note := range p.Notes {
+		v.add(report.PlanMayDiffer.At(c.Position, "while it was recorded, %s", note).
+			Fix("If that can change what the job writes, give it 'rows' or 'params' that take it down its usual path."))
+	}
+	return v.findings
+}
+
+func storesRows(s *ir.Statement) bool {
+	return s.Verb == ir.Write || s.Verb == ir.Merge || s.Verb == ir.Update || s.Verb == ir.Delete && s.Name == ""
+}
+
+// Outputs pairs statements with outputs. A lone output that nothing writes is paired with the writes that miss it.
+func Outputs(p *ir.Plan, c *contract.Contract, matcher ir.Matcher) map[*ir.Statement]*contract.Dataset {
+	outputs, written := map[*ir.Statement]*contract.Dataset{}, false
+	for _, s := range p.Statements {
+		outputs[s] = matcher.Best(c.Outputs, s.Target, true).Dataset
+		written = written || outputs[s] != nil && storesRows(s)
+	}
+	for _, s := range p.Statements {
+		if !written && len(c.Outputs) == 1 && s.Verb == ir.Write {
+			outputs[s] = c.Outputs[0]
+		}
+	}
+	return outputs
+}
+
+// add reports a finding once, however many statements cause it.
+func (v *verifier) add(f report.Finding) {
+	f.Contract = v.contract.ID
+	key := [3]string{string(f.Code), f.Position.String(), f.Message}
+	if at, said := v.said[key]; said {
+		v.findings[at].Mandated = v.findings[at].Mandated || f.Mandated
+		return
+	}
+	v.said[key], v.findings = len(v.findings), append(v.findings, f)
+}
+
+// addIf reports a finding as an error if an option is on.
+func (v *verifier) addIf(option string, f report.Finding) {
+	if mandated, on := v.Options[option]; on {
+		f.Severity, f.Mandated = report.Error, mandated
+		v.add(f)
+	}
+}
+
+func (v *verifier) runtimeWouldReject(at report.Position, dataset, field, format string, args ...any) {
+	v.add(report.RuntimeWouldReject.At(at, "Invaract's runtime would abort the write: "+format, args...).On(dataset, field).
+		Fix("Nothing needs to change unless the job runs under Invaract."))
+}
+
+func (v *verifier) proofs(proofs []prove.Result) {
+	for _, p := range proofs {
+		if p.Verdict == report.Violated {
+			v.add(report.DataQualityViolation.At(p.Position, "field '%s' of output '%s' breaks %s: %s", p.Field, p.Dataset, p.Constraint, p.Reason).
+				On(p.Dataset, p.Field).Fix("Change the job, or the constraint, or rule such rows out with a constraint on the input."))
+		}
+		switch {
+		case p.Kind != prove.NotNull || p.BySchema:
+		case p.Verdict == report.Guaranteed:
+			v.runtimeWouldReject(p.Position, p.Dataset, p.Field, "Spark calls '%s' nullable, though a proof shows that it is not", p.Field)
+		default:
+			v.add(report.OutputFieldNullabilityMismatch.At(p.Position, "field '%s' of output '%s' must not be NULL, but may be: %s", p.Field, p.Dataset, p.Reason).
+				On(p.Dataset, p.Field).Fix("Filter or coalesce the NULLs in the job, declare its source 'nullable: false', or make the field nullable."))
+		}
+	}
+}
+
+// flows checks where the written values come from.
+func (v *verifier) flows(s *ir.Statement) {
+	output := v.outputs[s]
+	if output == nil {
+		return
+	}
+	for _, w := range lineage.WrittenBy(s) {
+		w.Leaves(output.Fields, func(path, inside []string) {
+			for _, source := range v.tracer.Of(w.Value, inside...).Sources {
+				v.sensitivity(output, path, source)
+				v.role(output, path, source)
+			}
+		})
+	}
+}
+
+func (v *verifier) sensitivity(output *contract.Dataset, path []string, source *lineage.Source) {
+	declared, field := (&lineage.Source{Dataset: output, Path: path}).Tags(), lineage.PathText(path)
+	for _, tag := range source.Tags() {
+		if !containsFold(declared, tag) {
+			f := report.SensitivityUndeclared.At(positionOf(output, path), "field '%s' of output '%s' derives from %s, which is tagged '%s', but lacks that tag", field, output.Name, source, tag).
+				On(output.Name, field).Fix("Add '%s' to the field's sensitivityTags.", tag)
+			v.add(f)
+		}
+	}
+}
+
+func (v *verifier) role(output *contract.Dataset, path []string, source *lineage.Source) {
+	if d := source.Dataset; d != nil && !d.Output && d.Type == contract.Control && len(source.Path) > 0 {
+		f := report.RoleConsistencyViolation.At(d.PositionOf("type"), "input '%s' is CONTROL, but %s feeds field '%s' of output '%s'", d.Name, source, lineage.PathText(path), output.Name).
+			On(d.Name, lineage.PathText(path)).Fix("Use it only in filters and joins, or give it another type.")
+		if _, on := v.Options[rulespec.RoleConsistency]; !on {
+			v.add(f)
+		}
+		v.addIf(rulespec.RoleConsistency, f)
+	}
+}
+
+// positionOf places the innermost declared field on a path, or else the dataset's schema.
+func positionOf(d *contract.Dataset, path []string) report.Position {
+	at, fields := d.PositionOf("schema"), d.Fields
+	for _, name := range path {
+		f := lineage.FieldNamed(fields, name)
+		if f == nil {
+			break
+		}
+		at, fields = f.Position, f.Properties
+	}
+	return at
+}
+
+func containsFold(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(each string) bool { return strings.EqualFold(each, name) })
+}

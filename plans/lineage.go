@@ -1,0 +1,57 @@
+package plans
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/plans/internal/fingerprint"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+	"github.com/invaract/invaract-lint/plans/internal/lineage"
+	"github.com/invaract/invaract-lint/plans/internal/verify"
+)
+
+// Column is a field that the job writes, with what it derives from.
+type Column struct {
+	// Dataset is the output's name, or else the place that is written.
+	Dataset, Field string
+	SQL            string
+	Sources        []Source
+	// Opaque is set if a UDF or an unknown step is on the way.
+	Opaque bool
+}
+
+// Source is a field that the job reads.
+type Source struct {
+	// Dataset is the declared name, or else the place that is read. An empty Field stands for any.
+	Dataset, Field string
+	Tags           []string
+}
+
+// Lineage lists the written fields, once for each statement that writes them.
+func (s *Snapshot) Lineage(c *contract.Contract, locations map[string]string) (columns []Column) {
+	tracer, outputs := lineage.New(s.plan, c, locations), verify.Outputs(s.plan, c, locations)
+	for _, statement := range s.plan.Statements {
+		dataset, inlined := statement.Target.String(), fingerprint.Inlined(statement)
+		if output := outputs[statement]; output != nil {
+			dataset = output.Name
+		}
+		for _, w := range lineage.WrittenBy(statement) {
+			traced := tracer.Of(w.Value)
+			column := Column{Dataset: dataset, Field: lineage.PathText(w.Path), SQL: inlined[w.Path[0]], Opaque: traced.Opaque}
+			if column.SQL == "" {
+				column.SQL = ir.Qualified(statement.Existing, statement.Query).SQL(w.Value)
+			}
+			for _, each := range traced.Sources {
+				source := Source{each.Place, lineage.PathText(each.Path), each.Tags()}
+				if each.Dataset != nil {
+					source.Dataset = each.Dataset.Name
+				}
+				column.Sources = append(column.Sources, source)
+			}
+			slices.SortFunc(column.Sources, func(a, b Source) int { return strings.Compare(a.Dataset+"."+a.Field, b.Dataset+"."+b.Field) })
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}

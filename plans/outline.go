@@ -1,0 +1,111 @@
+package plans
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+)
+
+// Outline returns the plan as indented lines, for people.
+func (s *Snapshot) Outline() []string {
+	o := &outline{seen: map[*ir.Node]bool{}}
+	for _, statement := range s.plan.Statements {
+		o.statement(statement)
+	}
+	return o.lines
+}
+
+type outline struct {
+	lines []string
+	seen  map[*ir.Node]bool
+}
+
+func (o *outline) add(depth int, words ...string) {
+	const deepest = 30
+	o.lines = append(o.lines, strings.Repeat("  ", min(depth, deepest))+strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " "))
+}
+
+func labelled(label, value string) string {
+	if value == "" {
+		return ""
+	}
+	return label + value
+}
+
+func placeWords(d ir.Dataset) []string {
+	return []string{d.String(), labelled("as ", d.Format), labelled("with ", ir.OptionsText(d.Options))}
+}
+
+func (o *outline) statement(s *ir.Statement) {
+	o.add(0, slices.Concat([]string{strings.ToUpper(string(s.Verb)), s.Name}, placeWords(s.Target),
+		[]string{labelled("in mode ", s.Mode), labelled("partitioned by ", strings.Join(s.PartitionBy, ", "))})...)
+	printer := ir.Qualified(s.Existing, s.Query)
+	if s.Condition != nil {
+		o.add(1, map[bool]string{true: "on", false: "where"}[s.Verb == ir.Merge], printer.SQL(s.Condition))
+	}
+	for _, clause := range s.Clauses {
+		if s.Verb == ir.Merge {
+			o.add(1, "when", clause.When, labelled("and ", printer.SQL(clause.Condition.Conjuncts()...)), "then", clause.Then)
+		}
+		for _, set := range clause.Set {
+			o.add(2, set.FieldPath(), "=", printer.SQL(set.Value))
+		}
+	}
+	o.subqueries(s.Expressions(), 1)
+	if s.Query != nil {
+		o.node(s.Query, 1)
+	}
+}
+
+func (o *outline) node(n *ir.Node, depth int) {
+	if o.seen[n] {
+		o.add(depth, "the same as above")
+		return
+	}
+	o.seen[n] = true
+	printer := ir.Printer{}
+	if n.Op == ir.Join {
+		printer = ir.Qualified(n.Inputs...)
+	}
+	var details []string
+	switch n.Op {
+	case ir.Read:
+		details = placeWords(n.Dataset)
+	case ir.Values, ir.Expand:
+		details = []string{fmt.Sprintf("(%d rows)", len(n.Rows))}
+	case ir.Project, ir.Group, ir.Window:
+		details = []string{computedText(n), labelled("by ", printer.SQL(n.Keys...))}
+	default:
+		details = []string{printer.SQL(n.Expressions()...), ir.OptionsText(n.Options)}
+	}
+	o.add(depth, append([]string{string(n.Op), n.Name}, details...)...)
+	o.subqueries(n.Expressions(), depth+1)
+	for _, input := range n.Inputs {
+		o.node(input, depth+1)
+	}
+}
+
+func computedText(n *ir.Node) string {
+	var parts []string
+	for i, c := range n.Columns {
+		part := n.Exprs[i].SQL()
+		if name := ir.Identifier(c.Name); part != name {
+			part += " AS " + name
+		}
+		parts = append(parts, part)
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (o *outline) subqueries(exprs []*ir.Expr, depth int) {
+	for _, e := range exprs {
+		for part := range e.All() {
+			if part.Plan != nil {
+				o.add(depth, part.Name, "subquery")
+				o.node(part.Plan, depth+1)
+			}
+		}
+	}
+}

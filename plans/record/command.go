@@ -1,0 +1,191 @@
+package record
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+)
+
+var (
+	// meaningful matches the session settings that change what a plan computes, and that no expression shows.
+	meaningful = regexp.MustCompile(`^spark\.sql\.(legacy\..*|session\.timeZone|caseSensitive|storeAssignmentPolicy|mapKeyDedupPolicy|decimalOperations\..*)$`)
+	// recorderDefaults holds those of them that the recorder sets itself.
+	recorderDefaults = map[string]string{"spark.sql.session.timeZone": "UTC", "spark.sql.legacy.createHiveTableByDefault": "false"}
+	upkeep           = strings.Fields("SetTableProperties UnsetTableProperties AddPartitions RecoverPartitions SetNamespaceProperties AlterTableClusterBy AddJarsCommand")
+)
+
+func (r *dryRun) translate(m *message) error {
+	t := &translator{
+		tree: &tree{nodes: m.Nodes, types: map[string]contract.Type{}}, run: r,
+		common: map[string]*catalyst{}, shared: map[string]*ir.Node{},
+	}
+	if len(m.Nodes) == 0 {
+		return errors.New("the recorder sent an empty plan")
+	}
+	if t.err = t.check(); t.err == nil {
+		t.commands(m.Nodes[len(m.Nodes)-1], m.Options)
+	}
+	if t.err != nil {
+		return fmt.Errorf("the plan cannot be translated: %w", t.err)
+	}
+	r.ansi = r.ansi || m.Options["spark.sql.ansi.enabled"] == "true"
+	return nil
+}
+
+func (t *translator) commands(n *catalyst, conf map[string]string) {
+	switch n.Class {
+	case "WithCTE":
+		t.commands(t.field(n, "plan"), conf)
+	case "Union":
+		for _, child := range t.children(n) {
+			t.commands(child, conf)
+		}
+	default:
+		for _, s := range t.command(n, conf) {
+			s.Settings = map[string]string{}
+			for key, value := range conf {
+				if meaningful.MatchString(key) && value != recorderDefaults[key] && key != "spark.sql.legacy.createHiveTableByDefault" {
+					s.Settings[key] = t.run.params.mask(value)
+				}
+			}
+			s.Target = t.run.storable(s.Target, true)
+			t.run.statements = append(t.run.statements, s)
+		}
+	}
+}
+
+func (t *translator) command(n *catalyst, conf map[string]string) []*ir.Statement {
+	if creation := t.creation(n); creation != nil {
+		return t.create(creation, conf)
+	}
+	var s *ir.Statement
+	switch n.Class {
+	case "SaveIntoDataSourceCommand", "InsertIntoDataSourceDirCommand":
+		s = t.save(n, conf)
+	case "AppendData", "OverwriteByExpression", "OverwritePartitionsDynamic":
+		s = t.insert(n)
+	case "MergeIntoTable", "UpdateTable", "DeleteFromTable":
+		s = t.mutation(n)
+	case "TruncateTable":
+		s = &ir.Statement{Verb: ir.Truncate, Target: t.targetOf(n).place}
+	case "TruncatePartition", "DropPartitions":
+		s = t.partitionRemoval(n)
+	case "DropTable", "DropTableCommand":
+		s = t.drop(n)
+	case "AddColumns", "DropColumns", "RenameColumn", "AlterColumn", "AlterColumns":
+		s = t.alter(n)
+	case "DropView":
+	default:
+		if slices.Contains(upkeep, n.Class) {
+			t.run.note("%s was skipped, as table upkeep", n.Class)
+			break
+		}
+		s = &ir.Statement{Verb: ir.Other, Name: n.Class, Target: t.targetOf(n).place}
+	}
+	if s == nil {
+		return nil
+	}
+	return []*ir.Statement{s}
+}
+
+// targetOf finds the table below a command's first child. Its place is empty if there is none.
+func (t *translator) targetOf(n *catalyst) *standIn {
+	for ; ; n = t.child(n, 0) {
+		switch {
+		case n.Class == "ResolvedTable" || n.Class == "DataSourceV2Relation":
+			return t.standIns(n.Fields.text("table"))[0]
+		case n.Class == "ResolvedIdentifier":
+			return &standIn{place: ir.Dataset{Table: tableName(append([]string{n.Fields.text("catalog")}, n.Fields.texts("identifier")...))}}
+		case len(n.Children) == 0:
+			return &standIn{place: ir.Dataset{Table: tableName(n.Fields.texts("tableName"))}}
+		}
+	}
+}
+
+func (t *translator) drop(n *catalyst) *ir.Statement {
+	place := t.targetOf(n).place
+	if n.Fields.flag("isView") {
+		return nil
+	}
+	if made := t.run.made[place.Key()]; made != nil {
+		place = made.place
+	}
+	t.run.made[place.Key()] = nil
+	return &ir.Statement{Verb: ir.Drop, Target: place}
+}
+
+func (t *translator) partitionRemoval(n *catalyst) *ir.Statement {
+	target := t.targetOf(n)
+	existing := &ir.Node{Op: ir.Read, Dataset: t.run.storable(target.place, false), Columns: columnsOf(target.columns)}
+	s := &ir.Statement{Verb: ir.Delete, Name: "partitions", Target: target.place, Existing: existing.Seal()}
+	for _, given := range append(listOf(n.Fields["parts"]), n.Fields["partitionSpec"]) {
+		var matches *ir.Expr
+		spec := record(given)
+		for i, name := range spec.texts("names") {
+			at := slices.IndexFunc(existing.Columns, func(c *ir.Column) bool { return c.Name == name })
+			if values := listOf(spec["ident"]); at >= 0 && i < len(values) {
+				matches = combine("and", matches, ir.NewCall("=", "boolean", existing.Columns[at].Expr(), t.literal(values[i], existing.Columns[at].Type)))
+			}
+		}
+		s.Condition = combine("or", s.Condition, matches)
+	}
+	return s
+}
+
+func combine(operator string, left, right *ir.Expr) *ir.Expr {
+	if left == nil || right == nil {
+		return cmp.Or(left, right)
+	}
+	return ir.NewCall(operator, "boolean", left, right)
+}
+
+func columnsOf(members []contract.Member) (columns []*ir.Column) {
+	for _, m := range members {
+		columns = append(columns, &ir.Column{Name: m.Name, Type: m.Type})
+	}
+	return columns
+}
+
+func (t *translator) mutation(n *catalyst) *ir.Statement {
+	existing := t.query(t.child(n, 0))
+	s, in := &ir.Statement{Verb: ir.Delete, Target: t.targetOf(n).place, Existing: existing.Node}, visible(existing)
+	switch n.Class {
+	case "UpdateTable":
+		s.Verb, s.Clauses = ir.Update, []ir.Clause{{When: ir.Matched, Then: ir.UpdateRow, Set: t.assignments(n, in)}}
+	case "MergeIntoTable":
+		source := t.query(t.field(n, "sourceTable"))
+		in = visible(source, existing)
+		s.Verb, s.Query, s.Condition = ir.Merge, source.Node, t.expr(t.field(n, "mergeCondition"), in)
+		for _, kind := range [][2]string{{"matchedActions", ir.Matched}, {"notMatchedActions", ir.NotMatched}, {"notMatchedBySourceActions", ir.NotMatchedBySource}} {
+			for _, action := range t.list(n.Fields[kind[0]]) {
+				then := strings.ToLower(strings.TrimSuffix(action.Class, "Action"))
+				s.Clauses = append(s.Clauses, ir.Clause{When: kind[1], Then: then, Condition: t.condition(action, in), Set: t.assignments(action, in)})
+			}
+		}
+		return s
+	}
+	s.Condition = t.condition(n, in)
+	return s
+}
+
+func (t *translator) condition(n *catalyst, in columns) *ir.Expr {
+	if given := t.optional(n, "condition"); given != nil {
+		if e := t.expr(given, in); !e.IsTrue() {
+			return e
+		}
+	}
+	return nil
+}
+
+func (t *translator) assignments(n *catalyst, in columns) (set []ir.Assignment) {
+	for _, each := range t.list(n.Fields["assignments"]) {
+		set = append(set, ir.Assignment{Field: t.expr(t.field(each, "key"), in), Value: t.expr(t.field(each, "value"), in)})
+	}
+	return set
+}

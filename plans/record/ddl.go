@@ -1,0 +1,155 @@
+package record
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+)
+
+// creation is a CREATE or REPLACE TABLE, or a saveAsTable, in any of Spark's shapes.
+type creation struct {
+	target     ir.Dataset
+	mode       string
+	partitions []string
+	columns    []contract.Member
+	query      *catalyst
+}
+
+// creation returns nil for any other command.
+func (t *translator) creation(n *catalyst) *creation {
+	c := &creation{mode: saveModes[n.Fields.text("mode")], query: t.optional(n, "query")}
+	if c.mode == "" {
+		c.mode = map[bool]string{true: "ignore", false: "error"}[n.Fields.flag("ignoreIfExists")]
+	}
+	v1, v2 := record(n.Fields["tableDesc"]), record(n.Fields["tableSpec"])
+	if strings.HasPrefix(n.Class, "CreateDataSourceTable") {
+		v1 = record(n.Fields["table"])
+	}
+	schema := record(n.Fields["tableSchema"])
+	switch {
+	case v1 != nil:
+		storage, name := record(v1["storage"]), v1.texts("identifier")
+		if len(name) == 1 {
+			name = append([]string{"default"}, name...)
+		}
+		c.target = ir.Dataset{Table: tableName(name), Path: uriText(storage.text("locationUri")), Format: formatName(v1.text("provider")), Options: storage.textMap("properties")}
+		c.partitions, schema = v1.texts("partitionColumnNames"), record(v1["schema"])
+		if c.target.Format == "hive" {
+			c.target.Format = hiveFormat(storage.text("inputFormat"))
+		}
+	case v2 != nil:
+		c.target = ir.Dataset{Table: t.targetOf(n).place.Table, Path: v2.text("location"), Format: formatName(v2.text("provider")), Options: v2.textMap("options")}
+		maps.Copy(c.target.Options, n.Fields.textMap("writeOptions"))
+		for _, key := range n.Fields.texts("partitioning") {
+			if !strings.HasPrefix(key, "cluster_by(") && !strings.HasPrefix(key, "bucket(") && !strings.HasPrefix(key, "sorted_bucket(") {
+				c.partitions = append(c.partitions, strings.ReplaceAll(key, "`", ""))
+			}
+		}
+		if strings.HasPrefix(n.Class, "Replace") {
+			c.mode = "overwrite"
+		}
+	default:
+		return nil
+	}
+	c.target.Path = cmp.Or(c.target.Path, lowerKeys(c.target.Options)["path"])
+	c.columns = t.dataType(schema.text("type")).Members
+	for _, column := range t.list(n.Fields["columns"]) {
+		c.columns = append(c.columns, contract.Member{Name: column.Fields.text("name"), Type: t.dataType(record(column.Fields["dataType"]).text("type"))})
+	}
+	return c
+}
+
+func hiveFormat(inputFormat string) string {
+	for _, format := range []string{"parquet", "orc", "avro"} {
+		if strings.Contains(strings.ToLower(inputFormat), format) {
+			return format
+		}
+	}
+	return "hive"
+}
+
+func (t *translator) create(c *creation, conf map[string]string) (statements []*ir.Statement) {
+	if c.query != nil {
+		s, _ := t.write(c.query, c.target, c.mode)
+		if s.PartitionBy = c.partitions; c.mode == "append" {
+			s.IntoExisting = true
+			if table := t.run.find(c.target); table != nil && s.PartitionBy == nil {
+				s.PartitionBy = table.partitions
+			}
+		}
+		s.Dynamic = overwritesDynamically(s, conf) && s.Target.Format == "delta"
+		t.remember(s)
+		return []*ir.Statement{s}
+	}
+	if c.mode == "ignore" && t.run.made[c.target.Key()] != nil {
+		return nil
+	}
+	if len(c.columns) == 0 {
+		// The table takes its columns from the data at its path.
+		if found := t.run.find(ir.Dataset{Path: c.target.Path, Format: c.target.Format}); found != nil {
+			found.place = c.target
+			t.run.made[c.target.Key()] = found
+		}
+		return nil
+	}
+	if c.mode == "overwrite" {
+		statements = append(statements, &ir.Statement{Verb: ir.Truncate, Target: c.target})
+	}
+	return append(statements, t.define(c.target, c.columns, c.partitions))
+}
+
+func (t *translator) define(target ir.Dataset, columns []contract.Member, partitions []string) *ir.Statement {
+	s := &ir.Statement{Verb: ir.Define, Target: target, PartitionBy: partitions, Query: (&ir.Node{Op: ir.Values, Columns: columnsOf(columns)}).Seal()}
+	made := t.remember(s)
+	made.defined, made.place.Options = true, target.Options
+	return s
+}
+
+// alter follows a change to a table's top-level columns.
+func (t *translator) alter(n *catalyst) *ir.Statement {
+	table := t.targetOf(n)
+	columns, nested := slices.Clone(table.columns), false
+	find := func(position any) int {
+		at, ok := refOf(position)
+		if !ok || len(t.nodes[at].Fields.texts("path")) > 0 {
+			nested = true
+			return -1
+		}
+		return slices.IndexFunc(columns, func(m contract.Member) bool { return m.Name == record(t.nodes[at].Fields["field"]).text("name") })
+	}
+	for _, given := range listOf(n.Fields["columnsToAdd"]) {
+		added := record(given)
+		if at, ok := refOf(given); ok {
+			added = t.nodes[at].Fields
+		}
+		nested = nested || added["path"] != nil
+		columns = append(columns, contract.Member{Name: added.text("colName"), Type: t.dataType(record(added["dataType"]).text("type"))})
+	}
+	for _, dropped := range listOf(n.Fields["columnsToDrop"]) {
+		if at := find(dropped); at >= 0 {
+			columns = slices.Delete(columns, at, at+1)
+		}
+	}
+	for _, change := range append(t.list(n.Fields["specs"]), n) {
+		if change.Fields["column"] == nil {
+			continue
+		}
+		if at := find(change.Fields["column"]); at >= 0 {
+			columns[at].Name = cmp.Or(change.Fields.text("newName"), columns[at].Name)
+			if newType := cmp.Or(record(change.Fields["dataType"]).text("type"), record(change.Fields["newDataType"]).text("type")); newType != "" {
+				columns[at].Type = t.dataType(newType)
+			}
+		}
+	}
+	if nested {
+		return &ir.Statement{Verb: ir.Other, Name: n.Class, Target: table.place}
+	}
+	if table.declared != nil {
+		t.run.used[table.declared] = true
+	}
+	return t.define(table.place, columns, table.partitions)
+}

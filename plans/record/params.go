@@ -1,0 +1,64 @@
+package record
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/internal/values"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+)
+
+// params holds the values that a snapshot stores by name.
+type params map[string]string
+
+// shortestInside keeps a short value, such as "EU", from being found inside unrelated text.
+const shortestInside = 4
+
+// names lists longer values first, so that one that holds another is masked whole.
+func (p params) names() []string {
+	return slices.SortedFunc(maps.Keys(p), func(a, b string) int { return cmp.Or(len(p[b])-len(p[a]), cmp.Compare(a, b)) })
+}
+
+// mask replaces each value in the text by ${NAME}.
+func (p params) mask(text string) string {
+	if len(p) == 0 {
+		return text
+	}
+	var pairs []string
+	for _, name := range p.names() {
+		switch value := p[name]; {
+		case value == "":
+		case value == text:
+			return "${" + name + "}"
+		case len(value) >= shortestInside:
+			pairs = append(pairs, value, "${"+name+"}")
+		default:
+			if prefix, isFolder := strings.CutSuffix(text, "="+value); isFolder {
+				text = prefix + "=${" + name + "}"
+			}
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
+}
+
+// maskLiteral turns a literal that is or holds a value into a Param.
+func (p params) maskLiteral(e *ir.Expr) *ir.Expr {
+	masked := e.Name
+	if !e.Type.IsNumeric() {
+		masked = p.mask(e.Name)
+	}
+	if own, err := values.Parse(e.Name, e.Type); err == nil {
+		for _, name := range p.names() {
+			if value, err := values.Parse(p[name], e.Type); err == nil && p[name] != "" && values.Compare(own, value) == 0 {
+				masked = "${" + name + "}"
+				break
+			}
+		}
+	}
+	if masked == e.Name {
+		return e
+	}
+	return &ir.Expr{Kind: ir.Param, Name: masked, Type: e.Type}
+}

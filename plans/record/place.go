@@ -1,0 +1,140 @@
+package record
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+)
+
+// keptOptions change what is read or written. Any other option may hold a secret, and is dropped.
+var keptOptions = strings.Fields(`sep delimiter encoding charset quote escape header nullvalue emptyvalue nanvalue dateformat timestampformat
+	timestampntzformat timezone locale inferschema multiline mode comment linesep wholetext quoteall escapequotes enforceschema
+	ignoreleadingwhitespace ignoretrailingwhitespace ignorenullfields primitivesasstring prefersdecimal pathglobfilter recursivefilelookup
+	modifiedbefore modifiedafter mergeschema merge-schema overwriteschema replacewhere partitionoverwritemode overwrite-mode truncate predicates
+	versionasof timestampasof snapshot-id as-of-timestamp branch tag readchangefeed startingversion endingversion startingtimestamp endingtimestamp
+	hoodie.datasource.write.operation hoodie.datasource.write.recordkey.field hoodie.datasource.write.partitionpath.field`)
+
+var (
+	formatAliases = map[string]string{"com.databricks.spark.csv": "csv", "com.databricks.spark.avro": "avro", "org.apache.hudi": "hudi", "io.delta": "delta"}
+	sparkFormat   = regexp.MustCompile(`^org\.apache\.spark\.sql\.(?:execution\.datasources\.(?:v2\.)?)?(parquet|orc|json|csv|text|jdbc|avro|delta)\b`)
+	password      = regexp.MustCompile(`://[^/@:]*:[^@]*@`)
+	urlQuery      = regexp.MustCompile(`^(\w+://[^?]*)\?\w+=.*`)
+	// jdbcExtras matches a URL's properties, in any vendor's spelling.
+	jdbcExtras = regexp.MustCompile(`[?;].*`)
+	tableText  = regexp.MustCompile("^[\\w$.:`\"\\[\\]-]+$")
+)
+
+func formatName(provider string) string {
+	provider = strings.ToLower(provider)
+	if builtIn := sparkFormat.FindStringSubmatch(provider); builtIn != nil {
+		return builtIn[1]
+	}
+	return cmp.Or(formatAliases[provider], provider)
+}
+
+func lowerKeys(options map[string]string) map[string]string {
+	lower := make(map[string]string, len(options))
+	for key, value := range options {
+		lower[strings.ToLower(key)] = value
+	}
+	return lower
+}
+
+func withoutCredentials(location string) string {
+	return urlQuery.ReplaceAllString(password.ReplaceAllString(location, "://"), "$1")
+}
+
+// placesOf finds the paths or the table in a data source's options.
+func (r *dryRun) placesOf(provider string, given map[string]string) (places []ir.Dataset, _ error) {
+	options, format := lowerKeys(given), formatName(provider)
+	var paths []string
+	_ = json.Unmarshal([]byte(options["paths"]), &paths) // most reads have none
+	if path := options["path"]; path != "" {
+		paths = append(paths, path)
+	}
+	for _, path := range paths {
+		place := ir.Dataset{Path: path, Format: format, Options: options}
+		if contract.Location(path).IsTable() && !slices.Contains(fileFormats, format) {
+			place.Path, place.Table = "", tableName(strings.Split(path, "."))
+		}
+		places = append(places, place)
+	}
+	if places != nil {
+		return places, nil
+	}
+	name := cmp.Or(options["dbtable"], options["table"], options["collection"], options["topic"], options["subscribe"])
+	if !tableText.MatchString(name) {
+		return nil, fmt.Errorf("the job uses the format '%s' without a path or a plain table name, so no dataset of the contract can stand in for it", format)
+	}
+	return []ir.Dataset{{Path: r.externalName(options["url"], strings.NewReplacer("`", "", `"`, "", "[", "", "]", "").Replace(name)), Format: format, Options: options}}, nil
+}
+
+// externalName returns the declared spelling of a table in another system. The address is a connection option, and is never stored.
+func (r *dryRun) externalName(url, table string) string {
+	whole := ir.Dataset{Path: jdbcExtras.ReplaceAllString(withoutCredentials(url), "") + "/" + table}
+	for _, d := range r.contract.Datasets() {
+		if _, ok := ir.Matcher(r.options.Locations).Covers(d, whole, true); ok || strings.EqualFold(string(d.Location), table) {
+			return string(d.Location)
+		}
+	}
+	return table
+}
+
+// storable returns a place as the snapshot holds it: without secrets, params' values or this machine's folders.
+func (r *dryRun) storable(place ir.Dataset, write bool) ir.Dataset {
+	kept := map[string]string{}
+	for key, value := range lowerKeys(place.Options) {
+		if slices.Contains(keptOptions, key) {
+			kept[key] = r.params.mask(value)
+		}
+	}
+	place.Options, place.Path = kept, withoutCredentials(place.Path)
+	match := ir.Matcher(r.options.Locations).Best(r.contract.Datasets(), place, write)
+	if match.Dataset == nil {
+		place.Path, place.Table = r.params.mask(r.portable(place.Path)), r.params.mask(place.Table)
+		return place
+	}
+	_, isRef := match.Location.Ref()
+	if match.Below != "" {
+		place.Path = strings.TrimSuffix(strings.TrimSuffix(strings.TrimRight(filepath.ToSlash(place.Path), "/"), match.Below), "/")
+		place.Below = r.params.mask(match.Below)
+	}
+	switch {
+	case isRef && place.Path == "":
+		place.Table = string(match.Location)
+	case isRef:
+		place.Path = string(match.Location)
+	case !match.Location.IsAbsolute() && place.Path != "":
+		place.Path = r.shortened(place.Path, match.Location)
+	}
+	return place
+}
+
+// shortened rids a path of what differs between machines and runs, as far as it still matches its relative location.
+func (r *dryRun) shortened(path string, declared contract.Location) string {
+	short := r.params.mask(r.portable(path))
+	if _, matches := declared.Contains(contract.Location(short)); !matches || strings.HasPrefix(short, "~") {
+		return string(declared)
+	}
+	return short
+}
+
+func (r *dryRun) portable(path string) string {
+	home, _ := os.UserHomeDir() // without one there is nothing to hide
+	for _, folder := range [][2]string{{r.box, "~temporary/"}, {r.options.Root, ""}, {home, "~/"}} {
+		if prefix := contract.Location(folder[0]).Canonical(); len(prefix) > 1 {
+			if rest, below := strings.CutPrefix(contract.Location(path).Canonical(), prefix+"/"); below {
+				return folder[1] + rest
+			}
+		}
+	}
+	return path
+}

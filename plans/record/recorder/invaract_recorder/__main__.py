@@ -1,0 +1,30 @@
+"""Usage: python -m invaract_recorder BOX, with the first job and the host's address in BOX/launch.json."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+NO_PYSPARK = 3
+
+
+def main() -> None:
+    box = Path(sys.argv[1])
+    launch = json.loads((box / "launch.json").read_text(encoding="utf-8"))
+    if home := os.environ.get("SPARK_HOME"):
+        sys.path += [str(archive) for archive in Path(home, "python", "lib").glob("*.zip")]
+    try:
+        import pyspark  # noqa: F401
+    except ImportError:
+        sys.exit(NO_PYSPARK)
+    from . import jobs, spark
+
+    os.chdir(os.environ.pop("INVARACT_JOB_FOLDER"))
+    host, session = spark.start(box, launch)
+    while job := host.ask(kind="next", text=session.version).get("job"):
+        jobs.run(host, session, job)
+    # Threads that the job left behind must not keep the process alive.
+    os._exit(0)
+
+
+main()

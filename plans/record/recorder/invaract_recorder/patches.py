@@ -1,0 +1,85 @@
+"""Keeps a PySpark job inside the recorder's session, and refuses what a dry run cannot see."""
+
+import sys
+from typing import Any
+
+from pyspark import RDD, SparkContext
+from pyspark.sql import DataFrameReader, SparkSession, SQLContext
+
+from .host import Host
+
+RDD_READS = "textFile wholeTextFiles binaryFiles binaryRecords pickleFile sequenceFile hadoopFile hadoopRDD newAPIHadoopFile newAPIHadoopRDD"
+
+
+def install(host: Host, session: SparkSession) -> None:
+    frame = type(session.range(0))
+    share_the_session(session)
+    keep_local_rows()
+    for name in ("checkpoint", "localCheckpoint", "cache", "persist", "unpersist"):
+        setattr(frame, name, lambda self, *_, **__: self)
+    for owner, name in ((frame, "show"), (frame, "explain"), (SparkContext, "setCheckpointDir")):
+        setattr(owner, name, lambda *_, **__: None)
+    unseen = {
+        RDD: [name for name in dir(RDD) if name.startswith(("saveAs", "foreach"))],
+        frame: ["foreach", "foreachPartition"],
+        SparkContext: RDD_READS.split(),
+    }
+    for owner, names in unseen.items():
+        for name in names:
+            setattr(owner, name, lambda *_, what=f"{owner.__name__}.{name}", **__: host.refuse(what))
+    for owner, name in ((SparkSession, "readStream"), (SQLContext, "readStream"), (frame, "writeStream")):
+        setattr(owner, name, property(lambda _, name=name: host.refuse(f"Structured Streaming ({name})")))  # type: ignore[misc]
+    setattr(DataFrameReader, "jdbc", read_jdbc)
+
+
+def share_the_session(session: SparkSession) -> None:
+    """However the job builds a session or a context, it gets the running one, with its SQL settings."""
+    context = session.sparkContext
+
+    def configure(settings: Any) -> None:
+        for key, value in settings:
+            if key not in ("spark.remote", "spark.master"):
+                session._jsparkSession.sessionState().conf().setConfString(key, str(value))
+
+    def get_session(builder: Any) -> SparkSession:
+        configure(builder._options.items())
+        return session
+
+    def get_context(*args: Any, **named: Any) -> None:
+        for given in (*args, *named.values()):
+            if hasattr(given, "getAll"):
+                configure(given.getAll())
+
+    replacements = {
+        (SparkSession.Builder, "getOrCreate"): get_session,
+        (SparkSession.Builder, "create"): get_session,
+        (SparkSession, "stop"): lambda _: None,
+        (SparkContext, "__new__"): staticmethod(lambda *_, **__: context),
+        (SparkContext, "__init__"): get_context,
+        (SparkContext, "getOrCreate"): staticmethod(lambda conf=None: SparkContext(conf=conf)),
+        (SparkContext, "stop"): lambda _: None,
+        (SparkContext, "addPyFile"): lambda _, path: sys.path.append(path.rpartition("/")[0] if path.endswith(".py") else path),
+    }
+    for (owner, name), replacement in replacements.items():
+        setattr(owner, name, replacement)
+
+
+def keep_local_rows() -> None:
+    """PySpark hides rows made in Python behind an RDD. As a local relation they stay in the plan."""
+    create: Any = SparkSession.createDataFrame
+
+    def create_local(self: SparkSession, data: Any, *args: Any, **named: Any) -> Any:
+        made = create(self, data, *args, **named)
+        if isinstance(data, RDD):
+            return made
+        return type(made)(self._jsparkSession.createDataFrame(made._jdf.collectAsList(), made._jdf.schema()), self)
+
+    setattr(SparkSession, "createDataFrame", create_local)
+
+
+def read_jdbc(reader: DataFrameReader, url: str, table: str, *args: Any, **named: Any) -> Any:
+    """With predicates, Spark would go round the data source and connect."""
+    predicates = named.get("predicates") or (args[4] if len(args) > 4 else None)
+    if predicates:
+        reader = reader.option("predicates", " OR ".join(predicates))
+    return reader.format("jdbc").options(url=url, dbtable=table).load()

@@ -1,0 +1,97 @@
+package invaract;
+
+import java.lang.reflect.*;
+import java.util.*;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.catalog.*;
+import org.apache.spark.sql.internal.SQLConf;
+
+/** The session extension that puts the recorder between a job and every data source, catalog and command. */
+public final class Install extends scala.runtime.AbstractFunction1 {
+  private static final String CATALOG_KEY = "spark.sql.catalog.";
+
+  /** Runs before the first SparkContext. It holds for the whole JVM, whatever sessions follow. */
+  public static void everywhere(String box) {
+    SandboxFileSystem.install(box);
+    StandInSource.install();
+  }
+
+  public Object apply(Object given) {
+    SparkSessionExtensions extensions = (SparkSessionExtensions) given;
+    extensions.injectPlanNormalizationRule(new scala.runtime.AbstractFunction1() {
+      public Object apply(Object session) { return new Capture(session, false); }
+    });
+    extensions.injectPostHocResolutionRule(new scala.runtime.AbstractFunction1() {
+      public Object apply(Object session) {
+        guard((SQLConf) Jvm.call(Jvm.call(session, "sessionState"), "conf"));
+        return new Capture(session, true);
+      }
+    });
+    extensions.injectParser(new scala.runtime.AbstractFunction2() {
+      public Object apply(Object session, Object parser) { return Dialect.around(parser); }
+    });
+    return scala.runtime.BoxedUnit.UNIT;
+  }
+
+  /** Gives a job an empty metastore, and makes sure that the session is intercepted. */
+  public static void begin(SparkSession session) {
+    Object state = Jvm.call(session, "sessionState");
+    Jvm.call(state, "analyzer");
+    if (!Jvm.call(state, "planNormalizationRules").toString().contains(Capture.class.getName())) {
+      throw new IllegalStateException("the recorder is not installed in this session, so the job was not run");
+    }
+    Object shared = Jvm.call(session, "sharedState");
+    Jvm.call(Jvm.call(shared, "globalTempViewManager"), "clear");
+    Jvm.call(Jvm.call(shared, "cacheManager"), "clearCache");
+    Jvm.set(Jvm.call(shared, "externalCatalog"), "delegate", Jvm.proxy(ExternalCatalog.class, new AnyDatabase(session)));
+  }
+
+  /** An in-memory metastore in which every database exists. It holds the job's views. */
+  private static final class AnyDatabase implements InvocationHandler {
+    private final InMemoryCatalog catalog;
+    private final String warehouse;
+
+    AnyDatabase(SparkSession session) {
+      catalog = new InMemoryCatalog(session.sparkContext().getConf(), session.sparkContext().hadoopConfiguration());
+      warehouse = session.sparkContext().getConf().get("spark.sql.warehouse.dir");
+    }
+
+    public Object invoke(Object proxy, Method method, Object[] args) {
+      Object database = args == null || method.getName().equals("listDatabases") ? null : args[0];
+      if (database instanceof CatalogTable) database = ((CatalogTable) database).database();
+      if (database instanceof String && !catalog.databaseExists((String) database)) {
+        java.net.URI folder = new org.apache.hadoop.fs.Path(warehouse, "database").toUri();
+        Object none = Jvm.call(Jvm.module("scala.collection.immutable.Map"), "empty");
+        catalog.createDatabase(new CatalogDatabase((String) database, "", folder, (scala.collection.immutable.Map) none), true);
+      }
+      return Jvm.invoke(method, catalog, args);
+    }
+  }
+
+  /** Makes every catalog that the job configures, now or later, a stand-in. */
+  private static void guard(SQLConf conf) {
+    final Map settings = conf.settings();
+    Map guarded = (Map) Jvm.proxy(Map.class, new InvocationHandler() {
+      public Object invoke(Object proxy, Method method, Object[] args) {
+        if (method.getName().equals("clear")) {
+          for (Object key : settings.keySet().toArray()) {
+            if (!((String) key).startsWith(CATALOG_KEY)) settings.remove(key);
+          }
+          return null;
+        }
+        if (!method.getName().equals("put")) return Jvm.invoke(method, settings, args);
+        String key = (String) args[0];
+        if (key.matches("(spark\\.hadoop\\.)?fs\\..*impl.*|.*disabledJdbcConnProviderList")) return null;
+        boolean plugin = key.startsWith(CATALOG_KEY) && key.indexOf('.', CATALOG_KEY.length()) < 0;
+        return settings.put(key, plugin ? StandInCatalog.class.getName() : args[1]);
+      }
+    });
+    Map before = new HashMap(settings);
+    for (Object key : before.keySet()) {
+      settings.remove(key);
+      guarded.put(key, before.get(key));
+    }
+    Jvm.set(conf, "settings", guarded);
+  }
+}

@@ -1,0 +1,79 @@
+package invaract;
+
+import java.io.*;
+import java.net.URI;
+import java.util.*;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.*;
+
+/** Serves every Hadoop file system from the recorder's own folder, for code that goes round the data sources. */
+public final class SandboxFileSystem extends RawLocalFileSystem {
+  private static String box;
+  private final URI uri;
+
+  private SandboxFileSystem(URI uri) {
+    this.uri = uri;
+  }
+
+  /** Hadoop asks its cache before it loads a file system's class. */
+  static void install(String folder) {
+    box = new File(folder).getAbsolutePath() + File.separator;
+    Jvm.set(Jvm.get(org.apache.hadoop.fs.FileSystem.class, "CACHE"), "map", new HashMap() {
+      public Object get(Object key) {
+        return SandboxFileSystem.at(URI.create(Jvm.get(key, "scheme") + "://" + Jvm.get(key, "authority") + "/"));
+      }
+    });
+  }
+
+  static LocalFileSystem at(URI uri) {
+    LocalFileSystem system = new LocalFileSystem(new SandboxFileSystem(uri));
+    system.setConf(new Configuration(false));
+    return system;
+  }
+
+  public URI getUri() { return uri == null ? URI.create("file:///") : uri; }
+
+  protected void checkPath(Path path) {}
+
+  /** Spark's own files are real, and so are the libraries that a job adds. */
+  private boolean isOwn(Path path) {
+    String scheme = path.toUri().getScheme();
+    if (scheme != null && !scheme.equals("file")) return false;
+    return (new File(path.toUri().getPath()).getAbsolutePath() + File.separator).startsWith(box) || Jvm.calledFrom("SparkContext.add");
+  }
+
+  public File pathToFile(Path path) {
+    return isOwn(path) ? new File(path.toUri().getPath()) : new File(box + "elsewhere", path.toUri().getPath().replace("..", "__"));
+  }
+
+  private void refuseUnlessOwn(Path path) {
+    if (!isOwn(path)) Host.refuse("an RDD save or a Hadoop file operation on " + path);
+  }
+
+  public FileStatus getFileStatus(Path path) throws IOException {
+    if (!isOwn(path)) Host.ask("kind", "readBack", "text", "the file system");
+    return super.getFileStatus(path);
+  }
+
+  public FSDataInputStream open(Path path, int bufferSize) throws IOException {
+    refuseUnlessOwn(path);
+    return super.open(path, bufferSize);
+  }
+
+  protected OutputStream createOutputStreamWithMode(Path path, boolean append, org.apache.hadoop.fs.permission.FsPermission mode) throws IOException {
+    refuseUnlessOwn(path);
+    return super.createOutputStreamWithMode(path, append, mode);
+  }
+
+  public boolean rename(Path from, Path to) throws IOException {
+    refuseUnlessOwn(from);
+    refuseUnlessOwn(to);
+    return super.rename(from, to);
+  }
+
+  public boolean delete(Path path, boolean recursive) throws IOException {
+    if (isOwn(path)) return super.delete(path, recursive);
+    if (!path.getName().endsWith(".crc")) Host.ask("kind", "remove", "text", path.toString());
+    return true;
+  }
+}

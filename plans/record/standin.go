@@ -1,0 +1,221 @@
+package record
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+)
+
+// standIn is a dataset as the job finds it.
+type standIn struct {
+	place      ir.Dataset
+	columns    []contract.Member
+	partitions []string
+	// declared is nil if the job made the dataset itself.
+	declared *contract.Dataset
+	// defined is set if the job's own DDL gave the types, to which an INSERT then casts.
+	defined bool
+}
+
+var (
+	text          = contract.Type{Name: "string"}
+	changeFeed    = []contract.Member{{Name: "_change_type", Type: text}, {Name: "_commit_version", Type: contract.Type{Name: "long"}}, {Name: "_commit_timestamp", Type: contract.Type{Name: "timestamp"}}}
+	fileFormats   = []string{"parquet", "orc", "json", "csv", "text", "avro", "hive", "binaryfile"}
+	pathNamespace = append([]string{"delta", "iceberg", "hudi"}, fileFormats...)
+)
+
+// find returns what stands at a place, or nil.
+func (r *dryRun) find(place ir.Dataset) *standIn {
+	if made, known := r.made[place.Key()]; known {
+		if made == nil {
+			return nil
+		}
+		found := *made
+		if place.Table == "" {
+			found.place = place
+		}
+		return &found
+	}
+	matcher := ir.Matcher(r.options.Locations)
+	d := matcher.Best(r.contract.Datasets(), place, false).Dataset
+	if d == nil {
+		return nil
+	}
+	// An output that is also an input has all its columns only as an output.
+	if output := matcher.Best(r.contract.Outputs, place, false).Dataset; output != nil && output.Location == d.Location && output.Fields != nil {
+		found := declaredStandIn(output, place)
+		for _, f := range d.Fields {
+			if output.Field(f.Name) == nil {
+				found.columns = append(found.columns, contract.Member{Name: f.Name, Type: sparkType(f.ResolvedType())})
+			}
+		}
+		if d != output {
+			r.used[d] = true
+		}
+		return found
+	}
+	return declaredStandIn(d, place)
+}
+
+func declaredStandIn(d *contract.Dataset, place ir.Dataset) *standIn {
+	found := &standIn{place: place, partitions: d.PartitionKeys(), declared: d}
+	for _, f := range d.Fields {
+		found.columns = append(found.columns, contract.Member{Name: f.Name, Type: sparkType(f.ResolvedType())})
+	}
+	found.orderAs(cmp.Or(place.Format, d.Format, "parquet"))
+	return found
+}
+
+// orderAs puts the partition columns last, if the format does so.
+func (s *standIn) orderAs(format string) {
+	if slices.Contains(fileFormats, format) {
+		s.columns = slices.Clone(s.columns)
+		slices.SortStableFunc(s.columns, func(a, b contract.Member) int {
+			return slices.Index(s.partitions, a.Name) - slices.Index(s.partitions, b.Name)
+		})
+	}
+}
+
+func (r *dryRun) loadTable(m *message) (answer, error) {
+	place := ir.Dataset{Table: tableName(m.Table), Options: m.Options}
+	found := r.find(place)
+	if format := strings.ToLower(m.Table[1]); found == nil && len(m.Table) == 3 && slices.Contains(pathNamespace, format) {
+		place = ir.Dataset{Path: m.Table[2], Format: format, Options: m.Options}
+		if found = r.find(place); found != nil {
+			found.asReadBy(place)
+		}
+	}
+	switch {
+	case found == nil && m.Text == "probe":
+		return answer{}, nil
+	case found == nil && m.Text == "write":
+		found = &standIn{place: place}
+	case found == nil:
+		return answer{}, r.undeclared(place)
+	case len(found.columns) == 0 && m.Text == "read":
+		return answer{}, noSchema(found)
+	}
+	if len(m.Options) > 0 {
+		found.place.Options = m.Options
+	}
+	return r.offer(found, m.Text != "probe"), nil
+}
+
+func (r *dryRun) readPath(m *message) (answer, error) {
+	places, err := r.placesOf(m.Format, m.Options)
+	if err != nil {
+		return answer{}, err
+	}
+	var found []*standIn
+	for _, place := range places {
+		each := r.find(place)
+		if each == nil {
+			return answer{}, r.undeclared(place)
+		}
+		each.place = place
+		each.asReadBy(place)
+		found = append(found, each)
+	}
+	first := found[0]
+	if m.Schema != "" {
+		given, err := parseSparkType(m.Schema)
+		if err != nil {
+			return answer{}, err
+		}
+		first.withSchema(given.Members)
+	}
+	if len(first.columns) == 0 {
+		return answer{}, noSchema(first)
+	}
+	reply := r.offer(first, true)
+	for _, further := range found[1:] {
+		reply.ID += "," + r.offer(further, true).ID
+	}
+	return reply, nil
+}
+
+// withSchema takes the job's own schema. Spark adds the partition columns that it lacks.
+func (s *standIn) withSchema(given []contract.Member) {
+	for _, c := range s.columns {
+		if slices.Contains(s.partitions, c.Name) && !slices.ContainsFunc(given, func(m contract.Member) bool { return strings.EqualFold(m.Name, c.Name) }) {
+			given = append(given, c)
+		}
+	}
+	s.columns = given
+}
+
+// asReadBy gives the columns that a reader sees, for the formats that do not store a schema.
+func (s *standIn) asReadBy(place ir.Dataset) {
+	on := func(option string) bool { return strings.EqualFold(place.Options[option], "true") }
+	s.columns = slices.Clone(s.columns)
+	switch {
+	case place.Format == "text":
+		s.withSchema([]contract.Member{{Name: "value", Type: text}})
+	case on("readchangefeed") || on("readchangedata"):
+		s.columns = append(s.columns, changeFeed...)
+	case place.Format == "csv":
+		for i := range s.columns[:len(s.columns)-min(len(s.partitions), len(s.columns))] {
+			if !on("inferschema") {
+				s.columns[i].Type = text
+			}
+			if !on("header") {
+				s.columns[i].Name = "_c" + strconv.Itoa(i)
+			}
+		}
+	}
+}
+
+func (r *dryRun) offer(s *standIn, consumed bool) answer {
+	reply := answer{ID: strconv.Itoa(len(r.standIns)), Name: r.storable(s.place, false).String()}
+	r.standIns = append(r.standIns, s)
+	var columns []string
+	for _, c := range s.columns {
+		columns = append(columns, "`"+strings.ReplaceAll(c.Name, "`", "``")+"` "+sparkType(c.Type).String())
+		if slices.Contains(s.partitions, c.Name) {
+			reply.Partitions = append(reply.Partitions, c.Name)
+		}
+	}
+	slices.SortFunc(reply.Partitions, func(a, b string) int { return slices.Index(s.partitions, a) - slices.Index(s.partitions, b) })
+	reply.Schema = strings.Join(columns, ", ")
+	if s.declared == nil {
+		return reply
+	}
+	if consumed {
+		r.used[s.declared] = true
+	}
+	for _, d := range r.contract.Datasets() {
+		if d.Location == s.declared.Location {
+			reply.Rows = append(reply.Rows, r.job.Rows[d.Name]...)
+		}
+	}
+	return reply
+}
+
+func (r *dryRun) undeclared(place ir.Dataset) error {
+	var declared []string
+	for _, d := range r.contract.Inputs {
+		location := string(d.Location)
+		if _, isRef := d.Location.Resolve(r.options.Locations).Ref(); isRef {
+			location += " (which 'locations' in the config does not map)"
+		}
+		declared = append(declared, location)
+	}
+	return fmt.Errorf("the job reads '%s', which the contract does not declare. Add it under 'inputs', with its schema. The inputs are: %s",
+		withoutCredentials(place.String()), cmp.Or(strings.Join(declared, ", "), "none"))
+}
+
+func noSchema(s *standIn) error {
+	return fmt.Errorf("the job reads '%s', whose columns the contract does not list. Give the dataset a 'schema', from which its stand-in is built", withoutCredentials(s.place.String()))
+}
+
+func tableName(parts []string) string {
+	if len(parts) == 3 && parts[0] == ir.SessionCatalog {
+		parts = parts[1:]
+	}
+	return strings.ToLower(strings.Join(parts, "."))
+}

@@ -1,0 +1,138 @@
+package record
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+)
+
+var saveModes = map[string]string{"Append": "append", "Overwrite": "overwrite", "Ignore": "ignore", "ErrorIfExists": "error"}
+
+// write starts a statement that writes a query.
+func (t *translator) write(query *catalyst, target ir.Dataset, mode string) (s *ir.Statement, notNull []bool) {
+	s = &ir.Statement{Verb: ir.Write, Target: target, Mode: mode, Query: t.query(query).Node}
+	output := t.list(query.Output)
+	if query.Class == "Project" {
+		output = t.list(query.Fields["projectList"])
+	}
+	notNull = make([]bool, len(s.Query.Output))
+	for i, attribute := range output[:min(len(output), len(notNull))] {
+		if notNull[i] = !attribute.Nullable; notNull[i] {
+			s.NotNull = append(s.NotNull, s.Query.Output[i].Name)
+		}
+	}
+	return s, notNull
+}
+
+func overwritesDynamically(s *ir.Statement, conf map[string]string) bool {
+	options := lowerKeys(s.Target.Options)
+	mode := cmp.Or(options["partitionoverwritemode"], options["overwrite-mode"], conf["spark.sql.sources.partitionOverwriteMode"])
+	return s.Mode == "overwrite" && strings.EqualFold(mode, "dynamic")
+}
+
+// remember lets later steps read what a write would have left.
+func (t *translator) remember(s *ir.Statement) *standIn {
+	made := &standIn{place: s.Target, partitions: s.PartitionBy}
+	made.place.Options = nil
+	for _, c := range s.Query.Output {
+		made.columns = append(made.columns, contract.Member{Name: c.Name, Type: sparkType(c.Type)})
+	}
+	made.orderAs(cmp.Or(s.Target.Format, "parquet"))
+	if _, declared := t.run.made[s.Target.Key()]; !declared && s.Mode != "overwrite" && s.Mode != "error" && s.Verb == ir.Write {
+		if old := t.run.find(s.Target); old != nil && len(old.columns) > 0 {
+			return made
+		}
+	}
+	t.run.made[s.Target.Key()] = made
+	if s.Target.Path != "" {
+		t.run.made[ir.Dataset{Path: s.Target.Path}.Key()] = made
+	}
+	return made
+}
+
+func uriText(uri string) string {
+	if plain, err := url.PathUnescape(uri); err == nil {
+		return plain
+	}
+	return uri
+}
+
+func (t *translator) save(n *catalyst, conf map[string]string) *ir.Statement {
+	provider, options, mode := n.Fields.text("dataSource"), n.Fields.textMap("options"), saveModes[n.Fields.text("mode")]
+	if storage := record(n.Fields["storage"]); storage != nil {
+		provider, options, mode = n.Fields.text("provider"), storage.textMap("properties"), "overwrite"
+		options["path"] = uriText(storage.text("locationUri"))
+	}
+	places, err := t.run.placesOf(provider, options)
+	if err != nil {
+		t.fail("%w", err)
+		return nil
+	}
+	s, _ := t.write(t.field(n, "query"), places[0], mode)
+	_ = json.Unmarshal([]byte(options["__partition_columns"]), &s.PartitionBy) // most writes have none
+	if s.Target.Table != "" && s.PartitionBy == nil {
+		if table := t.run.find(s.Target); table != nil {
+			s.PartitionBy = table.partitions
+		}
+	}
+	s.Dynamic = overwritesDynamically(s, conf)
+	t.remember(s)
+	return s
+}
+
+// insert names the query's columns as the table stores them.
+func (t *translator) insert(n *catalyst) *ir.Statement {
+	relation := t.field(n, "table")
+	table, mode := t.targetOf(relation), "overwrite"
+	if n.Class == "AppendData" {
+		mode = "append"
+	}
+	target := table.place
+	if options := n.Fields.textMap("writeOptions"); len(options) > 0 {
+		target.Options = options
+	}
+	s, notNull := t.write(t.field(n, "query"), target, mode)
+	s.IntoExisting, s.PartitionBy, s.Dynamic = true, table.partitions, n.Class == "OverwritePartitionsDynamic"
+	if table.declared != nil {
+		t.run.used[table.declared] = true
+	}
+	stored, changed := &ir.Node{Op: ir.Project, Inputs: []*ir.Node{s.Query}}, false
+	s.NotNull = nil
+	for i, c := range s.Query.Output {
+		column, value, at := &ir.Column{Name: c.Name, Type: c.Type}, c.Expr(), i
+		if n.Fields.flag("isByName") {
+			at = slices.IndexFunc(table.columns, func(m contract.Member) bool { return strings.EqualFold(m.Name, c.Name) })
+		}
+		if at >= 0 && at < len(table.columns) {
+			column.Name = table.columns[at].Name
+			want := table.columns[at].Type
+			if !want.Accepts(c.Type) && (table.defined || c.Type.Name == "void" || !n.Fields.flag("isByName") && sameLayout(c.Type, want)) {
+				column.Type, value = want, &ir.Expr{Kind: ir.Call, Name: ir.Cast, Type: want, Mode: ir.ANSI, Implicit: true, Args: []*ir.Expr{value}}
+			}
+		}
+		if notNull[i] {
+			s.NotNull = append(s.NotNull, column.Name)
+		}
+		changed = changed || column.Name != c.Name || value.Kind != ir.Ref
+		stored.Columns, stored.Exprs = append(stored.Columns, column), append(stored.Exprs, value)
+	}
+	if changed {
+		s.Query = stored.Seal()
+	}
+	if filter := t.optional(n, "deleteExpr"); filter != nil && filter.Class != "Literal" {
+		existing := t.query(relation)
+		s.Existing, s.Condition = existing.Node, t.expr(filter, visible(existing))
+	}
+	return s
+}
+
+// sameLayout reports whether two types differ at most in their members' names, which an INSERT pairs by position.
+func sameLayout(a, b contract.Type) bool {
+	return a.Name == b.Name && a.Precision == b.Precision && a.Scale == b.Scale && slices.EqualFunc(a.Elements, b.Elements, sameLayout) &&
+		slices.EqualFunc(a.Members, b.Members, func(x, y contract.Member) bool { return sameLayout(x.Type, y.Type) })
+}
