@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // File is a new file that takes its name only on Commit.
@@ -80,4 +82,26 @@ func cannotWrite(path string, err error) error {
 		err = pathErr.Err
 	}
 	return fmt.Errorf("cannot write %s: %w", path, err)
+}
+
+// WriteAll replaces files that belong together: none of them, unless all could be written out.
+func WriteAll(mode fs.FileMode, contents map[string][]byte) error {
+	var ready []*File
+	for _, path := range slices.Sorted(maps.Keys(contents)) {
+		f, err := Create(path, mode)
+		if err != nil {
+			return err
+		}
+		defer f.Discard()
+		if _, err := f.Write(contents[path]); err != nil {
+			return cannotWrite(path, err)
+		}
+		ready = append(ready, f)
+	}
+	for _, f := range ready {
+		if err := f.Commit(); err != nil {
+			return err
+		}
+	}
+	return nil
 }

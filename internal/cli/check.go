@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"errors"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/suggest"
+	"github.com/invaract/invaract-lint/internal/workspace"
+	"github.com/invaract/invaract-lint/internal/yamldoc"
+	"github.com/invaract/invaract-lint/lint"
+	"github.com/invaract/invaract-lint/report"
+)
+
+// scopeFlags says which contracts are judged, and by what.
+type scopeFlags struct {
+	Args []string `arg:"" optional:"" name:"policy-and-paths" help:"The policy, then the contracts' files or folders. Default: from the config."`
+
+	Overlays               []string `help:"Further layers of policy, separated by commas. Repeatable." placeholder:"FILE"`
+	Policy                 string   `help:"The policy, so that every argument is a path. Also $$INVARACT_POLICY." placeholder:"FILE" xor:"policy"`
+	NoPolicy               bool     `help:"Use no policy, so that every argument is a path." xor:"policy"`
+	WarnExpiringWithinDays int32    `help:"Warn of exemptions that lapse within N days. Default: 30." default:"30" placeholder:"N"`
+	Today                  string   `help:"The date to judge by. Default: the local date." placeholder:"YYYY-MM-DD"`
+	Base                   string   `help:"Compare with the merge base of REF. Default: from CI, the config, or the main branch." placeholder:"REF" xor:"base"`
+	NoBase                 bool     `help:"Compare with nothing." xor:"base"`
+}
+
+type checkCommand struct {
+	scopeFlags
+	Staged     bool   `help:"Judge the Git index: the contracts that the commit touches."`
+	NewOnly    bool   `help:"Turn an error into a warning if the base has it too."`
+	PolicyFrom string `help:"With 'base', also judge the touched contracts by the base's policy and config." enum:"head,base" default:"head" placeholder:"head|base"`
+	Fix        bool   `help:"Write the version bumps that are needed, and refresh fingerprints."`
+	FailOn     string `help:"The severity that gives exit code 1." enum:"error,warning" default:"error" placeholder:"error|warning"`
+	outputFlags
+}
+
+func (c *checkCommand) Run(a *app) error {
+	options, err := c.options(a, c.Staged)
+	if err = errors.Join(err, c.outputFlags.check()); err != nil {
+		return err
+	}
+	options.Staged, options.NewOnly, options.PolicyFromBase = c.Staged, c.NewOnly, c.PolicyFrom == "base"
+	result, err := lint.Run(options)
+	if err == nil && c.Fix {
+		result, err = a.fix(result, options)
+	}
+	if errors.Is(err, lint.ErrNoRepository) {
+		return usageError{err}
+	}
+	if err == nil {
+		err = c.write(a, result)
+	}
+	if err == nil && (result.Count(report.Error) > 0 || c.FailOn == "warning" && result.Count(report.Warning) > 0) {
+		return errReported
+	}
+	return err
+}
+
+func (f *scopeFlags) options(a *app, staged bool) (lint.Options, error) {
+	options := lint.Options{
+		Config: a.Config, Policy: f.Policy, NoPolicy: f.NoPolicy, Paths: f.Args,
+		WarnExpiringWithinDays: int(f.WarnExpiringWithinDays), Base: f.Base, NoBase: f.NoBase, Getenv: os.Getenv,
+	}
+	for _, overlay := range f.Overlays {
+		if overlay = strings.TrimSpace(overlay); overlay != "" {
+			options.Overlays = append(options.Overlays, overlay)
+		}
+	}
+	if f.Today != "" {
+		var err error
+		if options.Today, err = time.Parse(time.DateOnly, f.Today); err != nil {
+			return options, usage("--today: '%s' is not a real date in the form YYYY-MM-DD", f.Today)
+		}
+	}
+	if !f.NoPolicy && f.Policy == "" {
+		options.Policy = os.Getenv("INVARACT_POLICY")
+	}
+	err := splitArguments(&options, staged)
+	return options, err
+}
+
+// splitArguments takes the policy from the front of the paths, unless it is named elsewhere.
+func splitArguments(options *lint.Options, staged bool) error {
+	args := options.Paths
+	if len(args) == 1 && !exists(args[0]) {
+		if command := suggest.Nearest(args[0], commandNames()); command != "" {
+			return usage("'%s' is neither a command nor a file. Did you mean '%s'?", args[0], command)
+		}
+	}
+	configured := options.Config != "" || hasConfig(args, staged)
+	if len(args) > 0 && options.Policy == "" && !options.NoPolicy && (!configured || !holdsContracts(args[0])) {
+		options.Policy, options.Paths = args[0], args[1:]
+	}
+	switch {
+	case configured || len(options.Paths) > 0:
+		return nil
+	case len(args) == 0:
+		return usage("name a policy and the contracts, or run 'invaract-lint init' to write a config that does")
+	}
+	return usage("name the contracts after the policy '%s', or pass --no-policy if it is a path to check", args[0])
+}
+
+func commandNames() (names []string) {
+	for field := range reflect.TypeFor[commands]().Fields() {
+		if _, isCommand := field.Tag.Lookup("cmd"); isCommand {
+			names = append(names, strings.ToLower(field.Name))
+		}
+	}
+	return names
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func hasConfig(args []string, staged bool) bool {
+	w, err := workspace.Open("", args[max(len(args)-1, 0):])
+	if err != nil {
+		return false
+	}
+	defer w.Close()
+	if found := w.Disk().FindConfig().Name != ""; found || !staged || w.Repo == nil {
+		return found
+	}
+	index, err := w.Repo.Index()
+	return err == nil && w.Of(index).FindConfig().Name != ""
+}
+
+// holdsContracts reports whether an argument cannot be meant as the policy.
+func holdsContracts(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return err == nil && info.IsDir()
+	}
+	data, _ := workspace.ReadFile(path, yamldoc.MaxBytes) // the run reports what cannot be read
+	c, findings := contract.Parse(path, data)
+	return c != nil || slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Contract != "" })
+}

@@ -1,0 +1,171 @@
+// Package cli is the command line, with a file for each command. It is the only importer of kong.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+	"golang.org/x/term"
+
+	"github.com/invaract/invaract-lint/report"
+	"github.com/invaract/invaract-lint/report/render"
+)
+
+// The exit codes.
+const (
+	exitOK = iota
+	exitFailed
+	exitUsage
+)
+
+// version is set by a release build.
+var version string
+
+// errReported ends a command that has already said why it failed.
+var errReported = errors.New("failed")
+
+type usageError struct{ error }
+
+func usage(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+type commands struct {
+	Config  string           `help:"Config file. Default: the nearest .invaract-lint.yaml." placeholder:"FILE"`
+	Color   colorFlag        `help:"Use colour: auto, always or never. Alone, it means always." default:"auto" placeholder:"WHEN"`
+	Quiet   bool             `help:"Show only errors, warnings and the summary." short:"q"`
+	Verbose bool             `help:"Also show every constraint's verdict." short:"v"`
+	Version kong.VersionFlag `help:"Show the version."`
+
+	Check       checkCommand       `cmd:"" default:"withargs" help:"Check contracts. This is the default command."`
+	Record      recordCommand      `cmd:"" help:"Dry-run the contracts' Spark jobs, and write their plans and fingerprints."`
+	Fingerprint fingerprintCommand `cmd:"" help:"Print, write or compare the fingerprints of recorded plans."`
+	Show        showCommand        `cmd:"" help:"Show a contract's recorded plan, lineage and proofs."`
+	Hook        hookCommand        `cmd:"" help:"Install or remove the pre-commit hook."`
+}
+
+const description = `Guards a Git repository of data contracts: policy, recorded Spark plans, and what changed against the base.
+
+Examples:
+
+  invaract-lint --overlays bu.yaml org.yaml contracts/
+  invaract-lint                    with the paths and policy in .invaract-lint.yaml
+  invaract-lint record             after editing a job
+  invaract-lint --base main --fix  write the version bumps that the changes need
+
+Exit codes: 0 no error, 1 an error finding or unusable input, 2 wrong usage.`
+
+// app is what every command shares.
+type app struct {
+	*commands
+	stdout, stderr io.Writer
+	// jobArgs holds what follows "--" after record. It is nil if there is no "--".
+	jobArgs []string
+}
+
+// Main runs a command line and returns its exit code.
+func Main(args []string, stdout, stderr io.Writer) int {
+	// A closed pipe is then an error like any other, which leaves no file half written.
+	signal.Ignore(syscall.SIGPIPE)
+	a, exited := &app{commands: &commands{}, stdout: stdout, stderr: stderr}, false
+	if dashes := slices.Index(args, "--"); dashes > 0 && slices.Contains(args[:dashes], "record") {
+		args, a.jobArgs = args[:dashes], append([]string{}, args[dashes+1:]...)
+	}
+	parser := kong.Must(a.commands, kong.Name("invaract-lint"), kong.Description(description), kong.Writers(stdout, stderr),
+		kong.Exit(func(int) { exited = true }), kong.Help(help), kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 120}),
+		kong.Vars{"version": "invaract-lint " + buildVersion(), "formats": strings.Join(render.Formats(), ",")})
+	parsed, err := parser.Parse(args)
+	switch {
+	case exited:
+		return exitOK
+	case err != nil:
+		err = usageError{err}
+	default:
+		err = parsed.Run(a)
+	}
+	return a.exitCode(err)
+}
+
+func (a *app) exitCode(err error) int {
+	if err == nil {
+		return exitOK
+	}
+	if !errors.Is(err, errReported) && !errors.Is(err, syscall.EPIPE) {
+		a.say("invaract-lint: %s", indented(err.Error()))
+	}
+	if _, wrongUsage := errors.AsType[usageError](err); wrongUsage {
+		a.say("Usage: invaract-lint [flags] POLICY PATH...   See 'invaract-lint --help'.")
+		return exitUsage
+	}
+	return exitFailed
+}
+
+// help adds the default command's flags, which kong leaves out.
+func help(options kong.HelpOptions, parsed *kong.Context) error {
+	if parsed.Selected() == nil || !slices.Contains(parsed.Args, parsed.Selected().Name) {
+		root := parsed.Model.Node
+		root.Flags = append(root.Flags, root.DefaultCmd.Flags...)
+		parsed.Path = parsed.Path[:1]
+	}
+	return kong.DefaultHelpPrinter(options, parsed)
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok {
+		return info.Main.Version
+	}
+	return version
+}
+
+// say writes a line to stderr, where nothing more can be done about a failure.
+func (a *app) say(format string, args ...any) { _, _ = fmt.Fprintf(a.stderr, format+"\n", args...) }
+
+// indented makes text of several lines safe to print, with its later lines set off.
+func indented(text string) string {
+	lines := strings.Split(strings.ReplaceAll(text, "\t", "  "), "\n")
+	for i, line := range lines {
+		lines[i] = render.Plain(line)
+	}
+	return strings.Join(lines, "\n       | ")
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+func (a *app) optionsFor(w io.Writer) render.Options {
+	auto := a.Color == "auto" && isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return render.Options{Color: auto || a.Color == "always", Excerpts: isTerminal(w), Quiet: a.Quiet, Verbose: a.Verbose, Version: buildVersion()}
+}
+
+// complain prints findings that stop a command, or one of its files.
+func (a *app) complain(findings ...report.Finding) error {
+	if err := render.Findings(a.stderr, findings, a.optionsFor(a.stderr)); err != nil {
+		return err
+	}
+	return errReported
+}
+
+// colorFlag takes its value only if the next word is one.
+type colorFlag string
+
+func (c *colorFlag) Decode(context *kong.DecodeContext) error {
+	next := context.Scan.Peek()
+	switch value := fmt.Sprint(next.Value); {
+	case slices.Contains([]string{"auto", "always", "never"}, value):
+		*c = colorFlag(value)
+		context.Scan.Pop()
+	case next.Type == kong.FlagValueToken:
+		return fmt.Errorf("'%s' is not one of auto, always, never", value)
+	default:
+		*c = "always"
+	}
+	return nil
+}

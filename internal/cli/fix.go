@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/invaract/invaract-lint/internal/atomicfile"
+	"github.com/invaract/invaract-lint/internal/workspace"
+	"github.com/invaract/invaract-lint/internal/yamldoc"
+	"github.com/invaract/invaract-lint/lint"
+	"github.com/invaract/invaract-lint/plans"
+	"github.com/invaract/invaract-lint/report"
+	"github.com/invaract/invaract-lint/report/render"
+)
+
+// fix mends what it can in the working tree, shows the edits on stderr, and checks again.
+func (a *app) fix(result *report.Report, options lint.Options) (*report.Report, error) {
+	edited := false
+	for _, f := range result.Findings {
+		var err error
+		switch {
+		case f.NeededVersion != "":
+			err = a.edit(f.File, func(old []byte) ([]byte, error) {
+				if bumped, ok := yamldoc.SetText(old, "version", f.NeededVersion); ok {
+					return bumped, nil
+				}
+				return nil, fmt.Errorf("its version is shared with another key. Write %q by hand", f.NeededVersion)
+			})
+		case f.Code == report.FingerprintStale:
+			err = a.edit(f.File, func([]byte) ([]byte, error) {
+				plan, findings := readPlan(strings.TrimSuffix(f.File, workspace.FingerprintsSuffix) + workspace.PlanSuffix)
+				if plan == nil {
+					return nil, errors.New(findings[0].Message)
+				}
+				return plan.Fingerprint().Bytes(), nil
+			})
+		default:
+			continue
+		}
+		if edited = edited || err == nil; err != nil {
+			a.say("cannot fix %s: %s", render.Plain(f.File), indented(err.Error()))
+		}
+	}
+	if edited && options.Staged {
+		a.say("The fixes are in the working tree. Stage them with 'git add'.")
+	}
+	if !edited || options.Staged {
+		return result, nil
+	}
+	return lint.Run(options)
+}
+
+func (a *app) edit(file string, change func(old []byte) ([]byte, error)) error {
+	old, _ := workspace.ReadFile(file, plans.MaxBytes) // a missing file starts empty
+	content, err := change(old)
+	if err == nil {
+		err = atomicfile.Write(file, content, 0o644)
+	}
+	if err != nil {
+		return err
+	}
+	return render.Diff(a.stderr, file, yamldoc.Text(old), yamldoc.Text(content), a.optionsFor(a.stderr))
+}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/internal/atomicfile"
+	"github.com/invaract/invaract-lint/report"
+	"github.com/invaract/invaract-lint/report/render"
+)
+
+// outputFlags says where a report goes.
+type outputFlags struct {
+	Format string   `help:"The format for stdout: ${formats}." enum:"${formats}" default:"text" placeholder:"FORMAT"`
+	Output []string `help:"Also write the report to a file. Repeatable." placeholder:"FORMAT=FILE" sep:"none"`
+}
+
+func (o *outputFlags) check() error {
+	for _, output := range o.Output {
+		if format, file, _ := strings.Cut(output, "="); file == "" || !slices.Contains(render.Formats(), format) {
+			return usage("--output: '%s' is not FORMAT=FILE, with a format among %s", output, strings.Join(render.Formats(), ", "))
+		}
+	}
+	return nil
+}
+
+// write writes every report that it can, whichever fails.
+func (o *outputFlags) write(a *app, r *report.Report) error {
+	var errs []error
+	for _, output := range o.Output {
+		format, file, _ := strings.Cut(output, "=")
+		var content bytes.Buffer
+		errs = append(errs, render.Write(&content, format, r, render.Options{Verbose: a.Verbose, Version: buildVersion()}), writeReport(file, content.Bytes()))
+	}
+	out := a.stdout
+	if r.Stopped && o.Format == "text" {
+		out = a.stderr
+	}
+	if err := render.Write(out, o.Format, r, a.optionsFor(out)); err != nil {
+		errs = append(errs, fmt.Errorf("cannot write the report: %w", err))
+	}
+	return errors.Join(errs...)
+}
+
+// writeReport writes straight to a device or a pipe, which cannot be replaced.
+func writeReport(file string, content []byte) error {
+	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
+		return os.WriteFile(file, content, 0o644)
+	}
+	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+		return fmt.Errorf("cannot write %s: %w", file, err)
+	}
+	return atomicfile.Write(file, content, 0o644)
+}

@@ -1,0 +1,137 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/report"
+)
+
+// crossCheck reports on each pair of contracts of which at least one is a subject.
+func (r *run) crossCheck(n *neighbours, subjects []*entry) (findings []report.Finding) {
+	isSubject := map[*entry]bool{}
+	for _, e := range subjects {
+		isSubject[e] = true
+	}
+	producers := map[string][]declaration{}
+	for key, declarations := range n.byLocation {
+		for _, d := range declarations {
+			if d.dataset.Output {
+				producers[key] = append(producers[key], d)
+			}
+		}
+	}
+	for _, e := range n.known {
+		var found []report.Finding
+		if isSubject[e] {
+			found = duplicates(n, e, producers)
+		}
+		for _, input := range e.contract.Inputs {
+			// Further producers of one location are a finding of their own.
+			const mostProducers = 8
+			all := producers[n.key(input.Location)]
+			for _, producer := range all[:min(len(all), mostProducers)] {
+				if producer.contract.ID != e.contract.ID && (isSubject[e] || isSubject[producer.entry]) {
+					found = append(found, reliance(input, producer)...)
+				}
+			}
+		}
+		for _, pin := range e.contract.Pins {
+			if pinned := n.byID[pin.ID]; len(pinned) > 0 && (isSubject[e] || isSubject[pinned[0]]) && pinned[0].contract.Version.Major != pin.Version.Major {
+				found = append(found, report.PinOutdated.At(pin.Position, "contract '%s' is pinned at %s, and is now at %s", pin.ID, pin.Version, pinned[0].contract.Version).
+					Fix("Review what changed in %s, adapt this contract, and move the pin.", pinned[0].Shown))
+			}
+		}
+		findings = append(findings, against(e, found)...)
+	}
+	return append(findings, r.guarantees(n, subjects)...)
+}
+
+func duplicates(n *neighbours, e *entry, producers map[string][]declaration) (findings []report.Finding) {
+	c := e.contract
+	if at := slices.IndexFunc(n.byID[c.ID], func(other *entry) bool { return other != e }); at >= 0 {
+		findings = append(findings, report.DuplicateContractID.At(c.Position, "the id '%s' is also that of %s", c.ID, n.byID[c.ID][at].Shown).
+			Fix("Give each contract its own id: exemptions and the comparison with the base go by it."))
+	}
+	for _, output := range c.Outputs {
+		all := producers[n.key(output.Location)]
+		if at := slices.IndexFunc(all, func(other declaration) bool { return other.contract.ID != c.ID }); at >= 0 {
+			findings = append(findings, report.DuplicateProducer.At(output.PositionOf("location"), "contract '%s' also writes '%s'", all[at].contract.ID, output.Location).
+				On(output.Name, "").Fix("Let one contract produce it, or mend the location here or in %s.", all[at].Shown))
+		}
+	}
+	return findings
+}
+
+// reliance checks an input against the contract that produces it.
+func reliance(input *contract.Dataset, producer declaration) (findings []report.Finding) {
+	if input.Type == contract.Source && producer.dataset.Type == contract.DataAsset {
+		findings = append(findings, report.RoleConflict.At(input.PositionOf("type"), "input '%s' is declared SOURCE, but contract '%s' produces '%s' as a DATA_ASSET", input.Name, producer.contract.ID, input.Location).
+			On(input.Name, "").Fix("Declare the input as a DATA_ASSET. SOURCE is for data that no contract here produces."))
+	}
+	var visit func(parent string, wanted, promised []*contract.Field)
+	visit = func(parent string, wanted, promised []*contract.Field) {
+		byName := make(map[string]*contract.Field, len(promised))
+		for _, f := range promised {
+			byName[strings.ToLower(f.Name)] = f
+		}
+		for _, f := range wanted {
+			path, theirs := contract.FieldPath(parent, f.Name), byName[strings.ToLower(f.Name)]
+			if gaps := unpromised(f, theirs); gaps != nil {
+				findings = append(findings, report.InputNotPromised.At(f.Position, "input '%s' relies on field '%s' %s, which contract '%s' does not promise", input.Name, path, strings.Join(gaps, " and "), producer.contract.ID).
+					On(input.Name, path).Fix("Rely on less here, or have %s promise it.", producer.Shown))
+			}
+			if theirs != nil && len(f.Properties) > 0 {
+				visit(path, f.Properties, theirs.Members())
+			}
+		}
+	}
+	visit("", input.Fields, producer.dataset.Fields)
+	return findings
+}
+
+// unpromised words what a field expects beyond the producer's, which may be nil.
+func unpromised(f, theirs *contract.Field) (gaps []string) {
+	if f.Required && (theirs == nil || !theirs.Required) {
+		gaps = append(gaps, "being present")
+	}
+	if theirs == nil {
+		return gaps
+	}
+	if !f.DeclaredType().Accepts(theirs.ResolvedType()) {
+		gaps = append(gaps, fmt.Sprintf("being a %s (it is a %s)", f.Type, theirs.Type))
+	}
+	if !f.Nullable && theirs.Nullable {
+		gaps = append(gaps, "never being NULL")
+	}
+	for _, c := range f.Constraints {
+		if !theirs.Promises(c) {
+			gaps = append(gaps, "meeting "+c.String())
+		}
+	}
+	return gaps
+}
+
+func (r *run) guarantees(n *neighbours, subjects []*entry) (findings []report.Finding) {
+	for _, l := range n.layers {
+		if len(l.TypeGuarantees) == 0 {
+			continue
+		}
+		var covered, all []*contract.Contract
+		for _, e := range n.known {
+			all = append(all, e.contract)
+		}
+		for _, e := range subjects {
+			if e.contract != nil && (l.paths == nil || n.Matches(l.paths, e.Name)) {
+				covered = append(covered, e.contract)
+			}
+		}
+		for _, f := range l.CheckGuarantees(covered, all, r.Today) {
+			f.ContractFile = f.File
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}

@@ -1,0 +1,131 @@
+package lint
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/yamldoc"
+)
+
+// neighbours finds the contracts that share an id or a location. It parses only the files that could.
+type neighbours struct {
+	*settings
+	known []*entry
+	// unread holds the entries that are not parsed yet.
+	unread     []*entry
+	byID       map[string][]*entry
+	byLocation map[string][]declaration
+	searched   map[string]bool
+}
+
+type declaration struct {
+	*entry
+	dataset *contract.Dataset
+}
+
+func newNeighbours(s *settings, entries, subjects []*entry, earlier map[*entry]*entry) *neighbours {
+	n := &neighbours{settings: s, byID: map[string][]*entry{}, byLocation: map[string][]declaration{}, searched: map[string]bool{}}
+	isSubject := map[*entry]bool{}
+	for _, e := range subjects {
+		isSubject[e] = true
+		n.index(e)
+	}
+	if n.unread = slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return isSubject[e] }); len(n.unread) == 0 {
+		return n
+	}
+	var words []string
+	for _, e := range subjects {
+		if words = append(words, n.wordsOf(e.contract)...); earlier[e] != nil {
+			words = append(words, n.wordsOf(earlier[e].load().contract)...)
+		}
+	}
+	n.search(words)
+	return n
+}
+
+func (n *neighbours) key(location contract.Location) string {
+	return location.Resolve(n.Locations).Identity()
+}
+
+func (n *neighbours) index(e *entry) {
+	if e.load().contract == nil {
+		return
+	}
+	n.known, n.byID[e.contract.ID] = append(n.known, e), append(n.byID[e.contract.ID], e)
+	for _, d := range e.contract.Datasets() {
+		key := n.key(d.Location)
+		n.byLocation[key] = append(n.byLocation[key], declaration{e, d})
+	}
+}
+
+// wordsOf returns texts of which any related contract must hold one. c may be nil.
+func (n *neighbours) wordsOf(c *contract.Contract) []string {
+	if c == nil {
+		return nil
+	}
+	words := []string{c.ID}
+	for _, pin := range c.Pins {
+		words = append(words, pin.ID)
+	}
+	for _, d := range c.Datasets() {
+		words = append(words, n.wordsAt(d.Location)...)
+	}
+	return words
+}
+
+func (n *neighbours) wordsAt(location contract.Location) []string {
+	words := []string{path.Base(n.key(location))}
+	for id, target := range n.Locations {
+		if contract.Location(target).Identity() == n.key(location) {
+			words = append(words, id)
+		}
+	}
+	return words
+}
+
+// search parses the unread entries that hold one of the words, in any letter case.
+func (n *neighbours) search(words []string) {
+	const mostWords = 200
+	var fresh []string
+	for _, word := range words {
+		// YAML may fold a line at a space, or double a quote.
+		word, _, _ = strings.Cut(strings.NewReplacer("'", " ", "\t", " ").Replace(strings.ToLower(word)), " ")
+		if !n.searched[word] {
+			n.searched[word], fresh = true, append(fresh, word)
+		}
+	}
+	if len(fresh) == 0 {
+		return
+	}
+	found := make([]bool, len(n.unread))
+	inParallel(len(n.unread), func(i int) {
+		if found[i] = len(fresh) > mostWords; !found[i] {
+			text, _ := n.unread[i].side.read(n.unread[i].Name, yamldoc.MaxBytes) // an unreadable file names nothing
+			text = bytes.ToLower(text)
+			found[i] = slices.ContainsFunc(fresh, func(word string) bool { return mayName(text, word) })
+		}
+		if found[i] {
+			n.unread[i].load()
+		}
+	})
+	var rest []*entry
+	for i, e := range n.unread {
+		if found[i] {
+			n.index(e)
+		} else {
+			rest = append(rest, e)
+		}
+	}
+	n.unread = rest
+}
+
+// at returns the declarations of a location.
+func (n *neighbours) at(location contract.Location) []declaration {
+	if len(n.unread) > 0 {
+		n.search(n.wordsAt(location))
+	}
+	return n.byLocation[n.key(location)]
+}

@@ -1,0 +1,38 @@
+package render
+
+import (
+	"bytes"
+	"io"
+	"strings"
+
+	"github.com/fatih/color"
+	"github.com/sergi/go-diff/diffmatchpatch"
+)
+
+// Diff writes the lines that differ between two versions of a file.
+func Diff(out io.Writer, file, before, after string, options Options) error {
+	const mostLines = 40
+	w, differ, shown := textWriter{new(bytes.Buffer), options, nil}, diffmatchpatch.New(), 0
+	w.line(w.paint("--- "+Plain(file), color.Bold), "\n", w.paint("+++ "+Plain(file), color.Bold))
+	old, now, lines := differ.DiffLinesToRunes(before, after)
+	for _, diff := range differ.DiffCharsToLines(differ.DiffMainRunes(old, now, false), lines) {
+		sign, hue := "+", color.FgGreen
+		switch diff.Type {
+		case diffmatchpatch.DiffEqual:
+			continue
+		case diffmatchpatch.DiffDelete:
+			sign, hue = "-", color.FgRed
+		case diffmatchpatch.DiffInsert:
+		}
+		for line := range strings.Lines(diff.Text) {
+			if shown++; shown <= mostLines {
+				w.line(w.paint(sign+Plain(strings.TrimSuffix(line, "\n")), hue))
+			}
+		}
+	}
+	if shown > mostLines {
+		w.line("and ", Count(shown-mostLines, "more line"))
+	}
+	_, err := w.WriteTo(out)
+	return err
+}

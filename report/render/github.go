@@ -1,0 +1,46 @@
+package render
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/invaract/invaract-lint/report"
+)
+
+// GitHub shows ten annotations of each level for a step, of 4096 characters each.
+const (
+	mostAnnotations   = 10
+	longestAnnotation = 4000
+)
+
+var (
+	githubLevels   = map[report.Severity]string{report.Error: "error", report.Warning: "warning", report.Note: "notice"}
+	githubMessage  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	githubProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// writeGitHub writes annotations, and then the text report, which has all that they leave out.
+func writeGitHub(out *bytes.Buffer, r *report.Report, options Options) error {
+	shown, left := map[report.Severity]int{}, 0
+	for _, f := range bySeverity(r) {
+		if shown[f.Severity]++; shown[f.Severity] > mostAnnotations {
+			left++
+			continue
+		}
+		var properties []string
+		if f.File != "" {
+			properties = append(properties, "file="+githubProperty.Replace(Plain(repoPath(r, f.File))))
+		}
+		if f.Line > 0 {
+			properties = append(properties, fmt.Sprintf("line=%d,col=%d", f.Line, max(f.Column, 1)))
+		}
+		properties = append(properties, "title="+githubProperty.Replace(Plain(label(&f))))
+		message := cut(strings.TrimSpace(Plain(f.Message)+"\n"+Plain(f.Remediation)), longestAnnotation)
+		fmt.Fprintf(out, "::%s %s::%s\n", githubLevels[f.Severity], strings.Join(properties, ","), githubMessage.Replace(message))
+	}
+	if left > 0 {
+		fmt.Fprintf(out, "GitHub shows %d annotations of each level, so %s are only in the report below.\n", mostAnnotations, Count(left, "more finding"))
+	}
+	return writeText(out, r, options)
+}

@@ -1,0 +1,56 @@
+package render
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/report"
+)
+
+// mostResults is what GitHub keeps of a run.
+const mostResults = 5000
+
+type object = map[string]any
+
+func sarifText(text string) object { return object{"text": text} }
+
+func writeSARIF(out *bytes.Buffer, r *report.Report, options Options) error {
+	var rules []object
+	for _, check := range report.Checks() {
+		rules = append(rules, object{
+			"id": check.Code, "shortDescription": sarifText(check.Doc), "fullDescription": sarifText(check.Doc),
+			"help":                 sarifText(fmt.Sprintf("%s Run 'invaract-lint explain %s' for an example and its fix.", check.Doc, check.Code)),
+			"defaultConfiguration": object{"level": check.Severity},
+		})
+	}
+	findings, results, names, seen := bySeverity(r), []object{}, report.Names(), identities{}
+	for i := range findings[:min(len(findings), mostResults)] {
+		f := &findings[i]
+		path, line := anchor(r, f)
+		// In a message, square brackets make links and braces take arguments.
+		message := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}").Replace(cut(strings.TrimSpace(Plain(f.Message)+"\n"+Plain(f.Remediation)), longestAnnotation))
+		results = append(results, object{
+			"ruleId": f.Code, "ruleIndex": slices.Index(names, string(f.Code)), "level": f.Severity, "message": sarifText(message),
+			"partialFingerprints": object{"primaryLocationLineHash": seen.of(path, f)},
+			"locations": []object{{"physicalLocation": object{
+				"artifactLocation": object{"uri": strings.ReplaceAll((&url.URL{Path: path}).EscapedPath(), ":", "%3A")},
+				"region":           object{"startLine": line, "startColumn": max(f.Column, 1), "endLine": line, "endColumn": max(f.Column+1, len([]rune(f.Excerpt))+1, 2)},
+			}}},
+		})
+	}
+	invocation := object{"executionSuccessful": !r.Stopped}
+	if left := len(findings) - len(results); left > 0 {
+		invocation["toolExecutionNotifications"] = []object{{"level": "warning", "message": sarifText(fmt.Sprintf("The %d least serious findings were cut, to stay within %d results.", left, mostResults))}}
+	}
+	return encodeJSON(out, object{
+		"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0",
+		"runs": []object{{
+			"tool":       object{"driver": object{"name": "invaract-lint", "version": cmp.Or(options.Version, "unknown"), "rules": rules}},
+			"columnKind": "unicodeCodePoints", "invocations": []object{invocation}, "results": results,
+		}},
+	})
+}
