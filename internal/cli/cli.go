@@ -80,7 +80,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	parser := kong.Must(a.commands, kong.Name("invaract-lint"), kong.Description(description), kong.Writers(stdout, stderr),
 		kong.Exit(func(int) { exited = true }), kong.Help(help), kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 120}),
 		kong.Vars{"version": "invaract-lint " + buildVersion(), "formats": strings.Join(render.Formats(), ",")})
-	parsed, err := parser.Parse(args)
+	parsed, err := parser.Parse(flagsLast(parser.Model.Node, args))
 	switch {
 	case exited:
 		return exitOK
@@ -151,21 +151,4 @@ func (a *app) complain(findings ...report.Finding) error {
 		return err
 	}
 	return errReported
-}
-
-// colorFlag takes its value only if the next word is one.
-type colorFlag string
-
-func (c *colorFlag) Decode(context *kong.DecodeContext) error {
-	next := context.Scan.Peek()
-	switch value := fmt.Sprint(next.Value); {
-	case slices.Contains([]string{"auto", "always", "never"}, value):
-		*c = colorFlag(value)
-		context.Scan.Pop()
-	case next.Type == kong.FlagValueToken:
-		return fmt.Errorf("'%s' is not one of auto, always, never", value)
-	default:
-		*c = "always"
-	}
-	return nil
 }

@@ -102,6 +102,8 @@ func (t *translator) targetOf(n *catalyst) *standIn {
 			return t.standIns(n.Fields.text("table"))[0]
 		case n.Class == "ResolvedIdentifier":
 			return &standIn{place: ir.Dataset{Table: tableName(append([]string{n.Fields.text("catalog")}, n.Fields.texts("identifier")...))}}
+		case t.optional(n, "name") != nil:
+			return t.targetOf(t.field(n, "name"))
 		case len(n.Children) == 0:
 			return &standIn{place: ir.Dataset{Table: tableName(n.Fields.texts("tableName"))}}
 		}

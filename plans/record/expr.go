@@ -19,7 +19,7 @@ var (
 		"Add": "+", "Subtract": "-", "Multiply": "*", "Divide": "/", "IntegralDivide": "div", "Remainder": "%", "UnaryMinus": "negate",
 		"BitwiseAnd": "&", "BitwiseOr": "|", "BitwiseXor": "^", "And": "and", "Or": "or", "Not": "not", "In": "in",
 		"EqualTo": "=", "EqualNullSafe": "<=>", "LessThan": "<", "LessThanOrEqual": "<=", "GreaterThan": ">", "GreaterThanOrEqual": ">=",
-		"CaseWhen": ir.Case, "If": ir.Case, "Cast": ir.Cast, "RLike": "rlike", "Upper": "upper", "Lower": "lower",
+		"CaseWhen": ir.Case, "If": ir.Case, "Cast": ir.Cast, "RLike": "rlike", "TimestampAddInterval": "timeadd", "Upper": "upper", "Lower": "lower",
 	}
 	// wrappers have the value of their first child.
 	wrappers = strings.Fields("Alias KnownNotNull KnownNullable CheckOverflowInTableInsert PipeExpression UnaryPositive Between SQLScalarFunction")
@@ -72,6 +72,8 @@ func (t *translator) reference(n *catalyst, in columns) *ir.Expr {
 	switch n.Class {
 	case "Literal":
 		return t.literal(n.Fields["value"], t.dataType(n.Type))
+	case "TypedNullLiteral":
+		return t.literal(nil, t.dataType(n.Type))
 	case "With":
 		for _, definition := range t.list(n.Fields["defs"]) {
 			t.common[fmt.Sprint(definition.Fields["id"])] = t.child(definition, 0)

@@ -61,7 +61,7 @@ func (r *dryRun) placesOf(provider string, given map[string]string) (places []ir
 		paths = append(paths, path)
 	}
 	for _, path := range paths {
-		place := ir.Dataset{Path: path, Format: format, Options: options}
+		place := ir.Dataset{Path: withoutCredentials(path), Format: format, Options: options}
 		if contract.Location(path).IsTable() && !slices.Contains(fileFormats, format) {
 			place.Path, place.Table = "", tableName(strings.Split(path, "."))
 		}

@@ -198,6 +198,9 @@ func (p *process) serve(listener net.Listener) error {
 
 func (p *process) handle(m *message) (reply answer, _ error) {
 	current := p.waiting[0]
+	if p.options.observe != nil {
+		p.options.observe(current.launch.Path, m)
+	}
 	switch m.Kind {
 	case "next":
 		if want := p.options.Spark; want != "" && !strings.HasPrefix(m.Text+".", want+".") {

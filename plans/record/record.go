@@ -39,6 +39,9 @@ type Options struct {
 	Spark string
 	// Committed reports whether a check in another clone could see the file at this absolute path.
 	Committed func(path string) bool
+
+	// observe sees each message of each job.
+	observe func(job string, m *message)
 }
 
 // Result is a task's snapshot, or why there is none.

@@ -314,8 +314,12 @@ func (c comparison) steps(kind report.ChangeKind, summary string, before, after 
 // Inlined returns each written column of a statement as SQL over the columns that are read.
 func Inlined(s *ir.Statement) map[string]string {
 	l, texts := logicOf(s), map[string]string{}
+	var printer ir.Printer
+	if l.joins() {
+		printer.Qualifiers = l.qualifiers
+	}
 	for _, name := range l.names {
-		texts[name] = ir.Printer{}.SQL(l.columns[strings.ToLower(name)].expr)
+		texts[name] = printer.SQL(l.columns[strings.ToLower(name)].expr)
 	}
 	return texts
 }

@@ -164,7 +164,9 @@ func part(c *ir.Column, whole *meaning) *meaning {
 // oneOf is a column whose value depends on the branch that its row came from.
 func oneOf(branches []*meaning) *meaning {
 	m := phrase("either(", ")", branches...)
-	m.strict = true
+	if m.strict = true; len(branches) > 0 && !slices.ContainsFunc(branches, func(b *meaning) bool { return b.shape != branches[0].shape }) {
+		m.expr = branches[0].expr
+	}
 	return m
 }
 
@@ -180,7 +182,7 @@ func (in *inliner) read(n *ir.Node) selection {
 		if n.Dataset.Format == "csv" {
 			id = fmt.Sprint(id, "\x00", c.Index)
 		}
-		in.qualifiers[column] = name
+		in.qualifiers[column] = name[strings.LastIndexAny(strings.TrimRight(name, "/"), "./")+1:]
 		m := build(tag("column", leaf(identity), leaf(id)), column.Expr())
 		m.strict = true
 		return m

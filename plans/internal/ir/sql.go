@@ -296,6 +296,9 @@ func (w *sqlWriter) function(e *Expr) {
 		name = e.Spelled
 	}
 	args, where := e.Filtered()
+	if e.Is("rank", "dense_rank", "percent_rank") {
+		args = nil // the engine repeats the window's order here
+	}
 	if w.put(name, "("); e.Distinct {
 		w.put("DISTINCT ")
 	}

@@ -12,7 +12,7 @@ public final class Install extends scala.runtime.AbstractFunction1 {
   private static final String CATALOG_KEY = "spark.sql.catalog.";
 
   /** Runs before the first SparkContext. It holds for the whole JVM, whatever sessions follow. */
-  public static void everywhere(String box) {
+  public static void everywhere(String box) throws ReflectiveOperationException {
     SandboxFileSystem.install(box);
     StandInSource.install();
   }

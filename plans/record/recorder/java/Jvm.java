@@ -82,12 +82,25 @@ public final class Jvm {
   /** Sets a field even if it is final, which Scala's vals are. */
   static void set(Object target, String name, Object value) {
     Field field = field(target.getClass(), name);
-    sun.misc.Unsafe unsafe = (sun.misc.Unsafe) get(sun.misc.Unsafe.class, "theUnsafe");
+    sun.misc.Unsafe unsafe = unsafe();
     if (Modifier.isStatic(field.getModifiers())) {
       unsafe.putObject(unsafe.staticFieldBase(field), unsafe.staticFieldOffset(field), value);
     } else {
       unsafe.putObject(target, unsafe.objectFieldOffset(field), value);
     }
+  }
+
+  private static sun.misc.Unsafe unsafe() {
+    return (sun.misc.Unsafe) get(sun.misc.Unsafe.class, "theUnsafe");
+  }
+
+  /** Returns an object of a class that has no constructor. */
+  static Object instanceOf(byte[] classFile) throws InstantiationException {
+    return unsafe().allocateInstance(new Definer().define(classFile));
+  }
+
+  private static final class Definer extends ClassLoader {
+    Class define(byte[] code) { return defineClass((String) null, code, 0, code.length); }
   }
 
   static Object proxy(Class type, InvocationHandler handler) {

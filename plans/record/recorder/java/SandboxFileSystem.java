@@ -65,6 +65,13 @@ public final class SandboxFileSystem extends RawLocalFileSystem {
     return super.createOutputStreamWithMode(path, append, mode);
   }
 
+  public boolean mkdirs(Path path, org.apache.hadoop.fs.permission.FsPermission mode) throws IOException {
+    if (path.toString().contains("/_temporary")) refuseUnlessOwn(path);
+    return !isOwn(path) || super.mkdirs(path, mode);
+  }
+
+  public boolean mkdirs(Path path) throws IOException { return mkdirs(path, null); }
+
   public boolean rename(Path from, Path to) throws IOException {
     refuseUnlessOwn(from);
     refuseUnlessOwn(to);

@@ -1,6 +1,5 @@
 package invaract;
 
-import java.lang.reflect.*;
 import java.util.*;
 import org.apache.spark.sql.*;
 import org.apache.spark.sql.connector.catalog.Table;
@@ -9,6 +8,9 @@ import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.sources.*;
 import org.apache.spark.sql.types.*;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.apache.xbean.asm9.ClassWriter;
+import org.apache.xbean.asm9.MethodVisitor;
+import org.apache.xbean.asm9.Opcodes;
 
 /** Stands in for every data source, so that no format's own code ever runs. */
 public final class StandInSource implements TableProvider, DataSourceRegister, CreatableRelationProvider {
@@ -17,16 +19,23 @@ public final class StandInSource implements TableProvider, DataSourceRegister, C
   final String format = (String) REQUESTED.get();
   private StandInTable inferred;
 
-  /** Spark looks each format up in its table of renamed sources first. */
-  static void install() {
-    Object lookup = Jvm.proxy(scala.collection.immutable.Map.class, new InvocationHandler() {
-      public Object invoke(Object proxy, Method method, Object[] args) {
-        if (Jvm.calledFrom(".DataStream")) Host.refuse("Structured Streaming");
-        StandInSource.REQUESTED.set(args[0]);
-        return StandInSource.class.getName();
-      }
-    });
-    Jvm.set(Jvm.module("org.apache.spark.sql.execution.datasources.DataSource"), "backwardCompatibilityMap", lookup);
+  /** Spark looks each format up in its map of renamed sources first. Scala's Map cannot be implemented in Janino's Java. */
+  static void install() throws ReflectiveOperationException {
+    String base = "scala/collection/immutable/AbstractMap";
+    ClassWriter map = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+    map.visit(Opcodes.V1_8, Opcodes.ACC_PUBLIC, "invaract/EveryFormat", null, base, null);
+    MethodVisitor get = map.visitMethod(Opcodes.ACC_PUBLIC, "getOrElse", "(Ljava/lang/Object;Lscala/Function0;)Ljava/lang/Object;", null, null);
+    get.visitVarInsn(Opcodes.ALOAD, 1);
+    get.visitMethodInsn(Opcodes.INVOKESTATIC, "invaract/StandInSource", "classFor", "(Ljava/lang/Object;)Ljava/lang/String;", false);
+    get.visitInsn(Opcodes.ARETURN);
+    get.visitMaxs(0, 0);
+    Jvm.set(Jvm.module("org.apache.spark.sql.execution.datasources.DataSource"), "backwardCompatibilityMap", Jvm.instanceOf(map.toByteArray()));
+  }
+
+  public static String classFor(Object format) {
+    if (Jvm.calledFrom(".DataStream")) Host.refuse("Structured Streaming");
+    REQUESTED.set(format);
+    return StandInSource.class.getName();
   }
 
   /** As a V1 source, saveAsTable keeps its format, mode and partitioning in one command. */

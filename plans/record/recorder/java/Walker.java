@@ -143,7 +143,8 @@ public final class Walker {
 
   private static void describe(Expression e, Fields result) {
     try {
-      result.with("type", e.dataType().json()).with("nullable", e.nullable() ? Boolean.TRUE : null);
+      result.with("type", e.dataType().json());
+      if (e instanceof NamedExpression) result.with("nullable", e.nullable() ? Boolean.TRUE : null);
     } catch (Exception typeless) {
       // Window frames and MERGE clauses have no type.
     }

@@ -1,0 +1,134 @@
+package record
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/golden"
+	"github.com/invaract/invaract-lint/plans"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+)
+
+// corpus writes the jobs of testdata/jobs.txtar into a folder, and returns a task for each.
+func corpus(t testing.TB) ([]Task, Options) {
+	t.Helper()
+	archive, err := txtar.ParseFile("testdata/jobs.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, findings := contract.Parse("contract.yaml", archive.Files[0].Data)
+	if c == nil {
+		t.Fatal(findings)
+	}
+	folder := t.TempDir()
+	var tasks []Task
+	for _, file := range archive.Files[1:] {
+		if err := os.WriteFile(filepath.Join(folder, file.Name), file.Data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		tasks = append(tasks, Task{Contract: c, Folder: folder, Jobs: []contract.Job{c.JobAt(file.Name)}})
+	}
+	inside := func(path string) bool { return strings.HasPrefix(path, folder) }
+	return tasks, Options{Root: folder, Locations: map[string]string{"tariffs": "/srv/tariffs"}, Committed: inside}
+}
+
+// describe shows what a job's recording means, in the parts that are the same on every Spark.
+func describe(t *testing.T, task Task, result Result) string {
+	t.Helper()
+	lines := []string{"== " + task.Jobs[0].Path}
+	if result.Err != nil {
+		return lines[0] + "\n" + result.Err.Error() + "\n"
+	}
+	for _, secret := range []string{"hunter2", "brine-7431", "2026-03-01", "db.invalid", "/srv/tariffs", task.Folder, "invaract-record-"} {
+		if bytes.Contains(result.Snapshot, []byte(secret)) {
+			t.Errorf("the snapshot of %s holds %q", task.Jobs[0].Path, secret)
+		}
+	}
+	decoded, err := ir.Decode(result.Snapshot)
+	if err != nil || !bytes.Equal(ir.Encode(decoded), result.Snapshot) {
+		t.Fatalf("the snapshot of %s does not read back as it was written: %v", task.Jobs[0].Path, err)
+	}
+	plan, _ := plans.Parse("plan", result.Snapshot)
+	lines = append(lines, plan.Notes()...)
+	for _, line := range plan.Outline() {
+		if words := strings.Fields(line); line[0] != ' ' || strings.Contains("read unknown on where when", words[0]) || len(words) > 1 && words[1] == "=" {
+			if line = strings.Join(words, " "); words[0] != "read" || !strings.Contains(strings.Join(lines, "\n")+"\n", line+"\n") {
+				lines = append(lines, line)
+			}
+		}
+	}
+	for _, column := range plan.Lineage(task.Contract, nil) {
+		lines = append(lines, fmt.Sprintf("  %s.%s = %s  %v", column.Dataset, column.Field, column.SQL, column.Sources))
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+// storedCaptures returns, by job, what the recorder sent on one version of Spark.
+func storedCaptures(t testing.TB, file string) (captures map[string][]*message) {
+	t.Helper()
+	packed, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	unpacked, err := gzip.NewReader(bytes.NewReader(packed))
+	if err == nil {
+		err = json.NewDecoder(unpacked).Decode(&captures)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return captures
+}
+
+func replay(task Task, options Options, messages []*message) (result Result) {
+	batches := plan([]Task{task}, &options, func(_ int, runs []*dryRun) { result = assemble(task, runs, &options) })
+	p := &process{options: &options, waiting: batches[len(batches)-1]}
+	for _, m := range messages {
+		if len(p.waiting) > 0 {
+			_, _ = p.handle(m) // only a wrong version of Spark is an error here
+		}
+	}
+	return result
+}
+
+func TestStoredCapturesTranslate(t *testing.T) {
+	tasks, options := corpus(t)
+	for _, version := range []string{"3.5", "4.1"} {
+		t.Run(version, func(t *testing.T) {
+			captures, text := storedCaptures(t, "testdata/spark-"+version+".json.gz"), ""
+			for _, task := range tasks {
+				text += describe(t, task, replay(task, options, captures[task.Jobs[0].Path]))
+			}
+			golden.Check(t, "testdata/jobs.golden", text)
+		})
+	}
+}
+
+func FuzzCapture(f *testing.F) {
+	tasks, options := corpus(f)
+	for _, task := range tasks {
+		seed, _ := json.Marshal(storedCaptures(f, "testdata/spark-4.1.json.gz")[task.Jobs[0].Path])
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, capture []byte) {
+		var messages []*message
+		if json.Unmarshal(capture, &messages) != nil || slices.Contains(messages, nil) {
+			return
+		}
+		if result := replay(tasks[0], options, messages); result.Snapshot != nil {
+			if _, err := ir.Decode(result.Snapshot); err != nil {
+				t.Errorf("an unreadable snapshot was returned: %v", err)
+			}
+		}
+	})
+}

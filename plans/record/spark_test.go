@@ -1,0 +1,55 @@
+//go:build spark
+
+package record
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/invaract/invaract-lint/internal/golden"
+)
+
+// With UPDATE=1, this also stores the captures that the tests without Spark replay.
+func TestJobsOnSpark(t *testing.T) {
+	tasks, options := corpus(t)
+	var (
+		storing sync.Mutex
+		version string
+	)
+	captures, texts := map[string][]*message{}, make([]string, len(tasks))
+	options.observe = func(job string, m *message) {
+		storing.Lock()
+		defer storing.Unlock()
+		if m.Kind == "next" {
+			version = m.Text[:len("3.5")]
+		}
+		kept := *m
+		kept.Files = nil
+		captures[filepath.Base(job)] = append(captures[filepath.Base(job)], &kept)
+	}
+	results := make([]Result, len(tasks))
+	if err := Run(t.Context(), tasks, options, func(i int, result Result) { results[i] = result }); err != nil {
+		t.Fatal(err)
+	}
+	for i, task := range tasks {
+		texts[i] = describe(t, task, results[i])
+	}
+	golden.Check(t, "testdata/jobs.golden", strings.Join(texts, ""))
+	if entries, _ := os.ReadDir(options.Root); len(entries) != len(tasks) {
+		t.Errorf("the jobs left files behind: %v", entries)
+	}
+	if golden.Updating() {
+		var packed bytes.Buffer
+		packer := gzip.NewWriter(&packed)
+		if err := errors.Join(json.NewEncoder(packer).Encode(captures), packer.Close(), os.WriteFile("testdata/spark-"+version+".json.gz", packed.Bytes(), 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
