@@ -23,7 +23,7 @@ var (
 func (r *dryRun) translate(m *message) error {
 	t := &translator{
 		tree: &tree{nodes: m.Nodes, types: map[string]contract.Type{}}, run: r,
-		common: map[string]*catalyst{}, shared: map[string]*ir.Node{},
+		common: map[string]*catalyst{},
 	}
 	if len(m.Nodes) == 0 {
 		return errors.New("the recorder sent an empty plan")
@@ -41,6 +41,7 @@ func (r *dryRun) translate(m *message) error {
 func (t *translator) commands(n *catalyst, conf map[string]string) {
 	switch n.Class {
 	case "WithCTE":
+		defer t.enter(n)()
 		t.commands(t.field(n, "plan"), conf)
 	case "Union":
 		for _, child := range t.children(n) {

@@ -19,7 +19,8 @@ type translator struct {
 	outer []columns
 	// common holds the expressions that a With names.
 	common map[string]*catalyst
-	shared map[string]*ir.Node
+	// ctes holds the definitions in scope, innermost last.
+	ctes []*cte
 	// correlations counts the references to outer queries so far.
 	correlations, steps int
 }
@@ -95,11 +96,12 @@ func (t *translator) step(n *catalyst) relation {
 	case slices.Contains(transparent, n.Class) || n.Class == "GlobalLimit" && t.child(n, 0).Class == "LocalLimit":
 		return t.query(t.child(n, 0))
 	case n.Class == "WithCTE":
+		defer t.enter(n)()
 		return t.query(t.field(n, "plan"))
 	case n.Class == "SubqueryAlias":
 		r := t.query(t.child(n, 0))
 		if name := record(n.Fields["identifier"]).text("name"); !strings.ContainsAny(name, `/\`) && !strings.HasPrefix(name, "__auto_generated") {
-			r.Aliases = append(r.Aliases, t.run.params.mask(name))
+			r.Aliases = slices.Compact(append(r.Aliases, t.run.params.mask(name)))
 		}
 		return r
 	case n.Class == "CTERelationRef":
@@ -293,35 +295,6 @@ func (t *translator) subquery(n *catalyst, around columns) relation {
 	t.outer = append(t.outer, around)
 	defer func() { t.outer = t.outer[:len(t.outer)-1] }()
 	return t.query(t.field(n, "plan"))
-}
-
-// cte shares a definition that is used several times, unless it refers to an outer query.
-func (t *translator) cte(ref *catalyst) *ir.Node {
-	id := ref.Fields.text("cteId")
-	if shared := t.shared[id]; shared != nil {
-		return ir.NewUse(shared)
-	}
-	uses, definition := 0, (*catalyst)(nil)
-	for _, n := range t.nodes {
-		if n.Class == "CTERelationRef" && n.Fields.text("cteId") == id {
-			uses++
-		} else if n.Class == "CTERelationDef" && n.Fields.text("id") == id {
-			definition = n
-		}
-	}
-	if definition == nil || t.common["cte "+id] != nil {
-		t.fail("a WITH clause is missing or refers to itself")
-		return &ir.Node{}
-	}
-	before := t.correlations
-	t.common["cte "+id] = definition
-	node := t.query(t.child(definition, 0)).Node
-	delete(t.common, "cte "+id)
-	if uses == 1 || t.correlations > before {
-		return node
-	}
-	t.shared[id] = node
-	return ir.NewUse(node)
 }
 
 // unknown keeps all that can be seen of a node, so that a change to it still shows.

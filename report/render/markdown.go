@@ -22,11 +22,23 @@ const (
 
 // inert leaves no markup, mention, reference, emoji or link. A zero-width space breaks those that GitHub finds after rendering.
 var inert = strings.NewReplacer(
-	"&", "&amp;", "<", "&lt;", ">", "&gt;", "|", "&#124;", "`", "&#96;", "*", "&#42;", "_", "&#95;", "[", "&#91;", "]", "&#93;",
+	"&", "&amp;", "<", "&lt;", ">", "&gt;", "|", "&#124;", "`", "&#96;", " * ", " * ", "*", "&#42;", "[", "&#91;", "]", "&#93;",
 	`\`, "&#92;", "~", "&#126;", "$", "&#36;", "@", "@&#8203;", "#", "#&#8203;", "://", ":&#8203;//", "www.", "www&#8203;.",
 )
 
-func prose(text string) string { return inert.Replace(cut(Plain(text), longestCell)) }
+// underscores matches each run with the characters beside it. Inside a word, a run is no markup and stays readable.
+var underscores = regexp.MustCompile(`[\pL\pN]*(?:_+[\pL\pN]*)+`)
+
+func escaped(text string) string {
+	return underscores.ReplaceAllStringFunc(inert.Replace(text), func(word string) string {
+		if strings.Trim(word, "_") == word {
+			return word
+		}
+		return strings.ReplaceAll(word, "_", "&#95;")
+	})
+}
+
+func prose(text string) string { return escaped(cut(Plain(text), longestCell)) }
 
 func code(text string) string {
 	if text == "" {
@@ -39,9 +51,9 @@ func highlighted(spans []span, element string) string {
 	var text string
 	for _, s := range spans {
 		if s.changed && len(spans) > 1 {
-			text += "<" + element + ">" + inert.Replace(s.text) + "</" + element + ">"
+			text += "<" + element + ">" + escaped(s.text) + "</" + element + ">"
 		} else {
-			text += inert.Replace(s.text)
+			text += escaped(s.text)
 		}
 	}
 	if text == "" {
@@ -150,15 +162,15 @@ func impactGraph(out *bytes.Buffer, r *report.Report) {
 		return
 	}
 	out.WriteString("\n### Who is affected\n\n```mermaid\nflowchart LR\n  classDef changed stroke-width:3px\n")
-	node := func(id string) string {
-		if at := slices.Index(nodes, id); at >= 0 {
-			return fmt.Sprint("n", at)
+	node := func(id string) int {
+		if !slices.Contains(nodes, id) {
+			fmt.Fprintf(out, "  n%d[%s]%s\n", len(nodes), MermaidLabel(cmp.Or(labels[id], id)), map[bool]string{true: ":::changed"}[changed[id]])
+			nodes = append(nodes, id)
 		}
-		nodes = append(nodes, id)
-		return fmt.Sprintf("n%d[%s]%s", len(nodes)-1, MermaidLabel(cmp.Or(labels[id], id)), map[bool]string{true: ":::changed"}[changed[id]])
+		return slices.Index(nodes, id)
 	}
 	for _, edge := range edges[:min(len(edges), mostEdges)] {
-		fmt.Fprintf(out, "  %s --> %s\n", node(edge[0]), node(edge[1]))
+		fmt.Fprintf(out, "  n%d --> n%d\n", node(edge[0]), node(edge[1]))
 	}
 	if out.WriteString("```\n"); len(edges) > mostEdges {
 		fmt.Fprintf(out, "\n%d more links were cut to fit.\n", len(edges)-mostEdges)

@@ -75,13 +75,19 @@ func writeText(out *bytes.Buffer, r *report.Report, options Options) error {
 }
 
 func (w textWriter) contract(file string, findings []*report.Finding) {
-	failed := false
+	failed, notes := false, map[report.Code]int{}
 	for _, severity := range []report.Severity{report.Note, report.Warning, report.Error} {
 		for _, f := range findings {
-			if f.Severity == severity {
-				w.finding(f)
-				failed = severity == report.Error
+			if f.Severity != severity {
+				continue
 			}
+			// One such note says all that matters, and a wide input would give dozens.
+			if notes[f.Code]++; f.Code != report.RuntimeWouldReject || notes[f.Code] == 1 || severity != report.Note || w.Verbose {
+				w.finding(f)
+			} else if notes[f.Code] == 2 && !w.Quiet {
+				w.line(indent, "--verbose shows more of these")
+			}
+			failed = severity == report.Error
 		}
 	}
 	if !failed && !w.Quiet {

@@ -218,6 +218,8 @@ func (c comparison) columns() (changes []report.Change) {
 			x, y := smallest(a, b)
 			if change.Before, change.After = c.print([]*meaning{x}, []*meaning{y}); changedUDF(x, y) != "" {
 				change.Summary = "the body of the UDF " + changedUDF(x, y) + " changed"
+			} else if change.Before == change.After {
+				change.Before, change.After = c.print([]*meaning{a}, []*meaning{b})
 			}
 		}
 		if b != nil && b.volatile {

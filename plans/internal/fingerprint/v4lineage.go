@@ -11,7 +11,7 @@ type origin struct {
 }
 
 func (o *origin) hash() hash {
-	return tag("ColumnLineage", tag("Sources", o.sources...), tag(o.kind), tag("Aggregations", o.aggregations...))
+	return tag("ColumnLineage", tag("Sources", o.sources...), leaf(o.kind), tag("Aggregations", o.aggregations...))
 }
 
 func merged(parts []*origin) *origin {

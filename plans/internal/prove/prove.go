@@ -226,11 +226,14 @@ func meets(f facts, check *values.Check, allowed facts, t contract.Type) bool {
 			return err != nil || !holds
 		})
 	}
+	if !allowed.mayBeValue {
+		return false
+	}
 	switch check.Kind {
 	case contract.Range:
 		return f.span.inside(allowed.span)
 	case contract.Length:
-		return allowed.mayBeValue && f.length.meet(allowed.length) == f.length
+		return f.length.meet(allowed.length) == f.length
 	case contract.Pattern:
 		return slices.Contains(f.patterns, bareRegex(check.Regex))
 	default:

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/invaract/invaract-lint/internal/golden"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"invaract-lint": main}) }
+
+// runScripts runs each .txtar file of a folder. $ROOT is the project, and "shop" makes a repository of the example.
+func runScripts(t *testing.T, folder string) {
+	t.Helper()
+	root, _ := filepath.Abs(".")
+	testscript.Run(t, testscript.Params{
+		Dir: folder, UpdateScripts: golden.Updating(), RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(append(env.Vars, isolated()...), "ROOT="+root, "HOME="+env.WorkDir)
+			for _, name := range []string{"JAVA_HOME", "PYSPARK_PYTHON"} {
+				if value := os.Getenv(name); value != "" {
+					env.Setenv(name, value)
+				}
+			}
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"shop": func(ts *testscript.TestScript, _ bool, _ []string) {
+				ts.Check(os.CopyFS(ts.MkAbs("shop"), os.DirFS("testdata/shop")))
+				// The exemption must not lapse under the tests.
+				ts.Check(os.WriteFile(ts.MkAbs("shop/org.yaml"), []byte(strings.ReplaceAll(ts.ReadFile("shop/org.yaml"), "2027-", "2127-")), 0o600))
+				ts.Check(ts.Exec("sh", "-ec", "cd shop; git init -q -b main; git add -A; git commit -qm base; git checkout -qb change"))
+			},
+			"replace": func(ts *testscript.TestScript, _ bool, args []string) {
+				text := ts.ReadFile(args[0])
+				if !strings.Contains(text, args[1]) {
+					ts.Fatalf("%s does not hold %q", args[0], args[1])
+				}
+				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(text, args[1], args[2])), 0o600))
+			},
+		},
+	})
+}
+
+func TestScripts(t *testing.T) { runScripts(t, "testdata/script") }

@@ -1,0 +1,210 @@
+//go:build spark
+
+package prove_test
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/values"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+	"github.com/invaract/invaract-lint/plans/internal/prove"
+	"github.com/invaract/invaract-lint/plans/record"
+	"github.com/invaract/invaract-lint/report"
+)
+
+var (
+	queryCount = flag.Int("queries", 60, "how many queries to compare with Spark")
+	seed       = flag.Uint64("seed", 1, "the seed of the generated queries")
+)
+
+type result [2]values.Value
+
+// spark runs a query over rows. ok is false if it fails.
+type spark func(q query, types [2]contract.Type, rows []map[string]any) (results []result, ok bool)
+
+func startSpark(t *testing.T) spark {
+	t.Helper()
+	script, _ := filepath.Abs("testdata/run_queries.py")
+	cmd := exec.Command(cmp.Or(os.Getenv("PYSPARK_PYTHON"), "python3"), script)
+	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1")
+	in, _ := cmd.StdinPipe()
+	out, _ := cmd.StdoutPipe()
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _, _ = in.Close(), cmd.Wait() })
+	answers := json.NewDecoder(bufio.NewReader(out))
+	return func(q query, types [2]contract.Type, rows []map[string]any) (results []result, ok bool) {
+		var texts [][2]*string
+		if err := cmp.Or(json.NewEncoder(in).Encode(map[string]any{"sql": q.over(rows), "ansi": q.ansi}), answers.Decode(&texts)); err != nil {
+			t.Fatal("Spark stopped answering: ", err)
+		}
+		for _, row := range texts {
+			var r result
+			for i, text := range row {
+				var err error
+				if text != nil {
+					if r[i], err = values.Parse(*text, types[i]); err != nil {
+						t.Fatalf("%s: %v", q.sql, err)
+					}
+				}
+			}
+			results = append(results, r)
+		}
+		return results, texts != nil
+	}
+}
+
+// observe leaves out the rows that make the query fail, halving a few times to find the others.
+func (run spark) observe(q query, types [2]contract.Type, rows []map[string]any, halvings int) []result {
+	results, ok := run(q, types, rows)
+	if ok || halvings == 0 {
+		return results
+	}
+	half := len(rows) / 2
+	if halvings == 1 {
+		return append(run.observe(q, types, rows[:1], 0), run.observe(q, types, rows[half:half+1], 0)...)
+	}
+	return append(run.observe(q, types, rows[:half], halvings-1), run.observe(q, types, rows[half:], halvings-1)...)
+}
+
+func recordAll(t *testing.T, queries []query) []*ir.Plan {
+	t.Helper()
+	folder, plans := t.TempDir(), make([]*ir.Plan, len(queries))
+	var tasks []record.Task
+	for i, q := range queries {
+		job := fmt.Sprintf("SET spark.sql.ansi.enabled=%t;\nCREATE TABLE gold.out USING parquet AS %s", q.ansi, strings.ReplaceAll(q.sql, "SRC", "raw.src"))
+		if err := os.WriteFile(filepath.Join(folder, fmt.Sprint(i, ".sql")), []byte(job), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		tasks = append(tasks, record.Task{Contract: q.contract, Folder: folder, Jobs: []contract.Job{{Path: fmt.Sprint(i, ".sql")}}})
+	}
+	err := record.Run(t.Context(), tasks, record.Options{Root: folder, Committed: func(string) bool { return true }}, func(i int, r record.Result) {
+		if r.Err == nil {
+			plans[i], _ = ir.Decode(r.Snapshot)
+		} else if !strings.Contains(r.Err.Error(), "in the statement") {
+			t.Errorf("%s: %v", queries[i].sql, r.Err)
+		}
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return plans
+}
+
+// constraintsFor returns everyday constraints, and those that only just exclude a value that Spark gave.
+func constraintsFor(t contract.Type, column int, seen []result) (all []contract.Constraint) {
+	bound := func(value string, strict bool) *contract.Bound { return &contract.Bound{Value: value, Strict: strict} }
+	kind, measures := contract.Range, []values.Value{}
+	if t.Name == "string" {
+		kind = contract.Length
+	}
+	for _, r := range seen {
+		if v := r[column]; v.Kind == values.Text {
+			measures = append(measures, values.OfInt(int64(utf8.RuneCountInString(v.Text))))
+		} else if v.Exact() != nil {
+			measures = append(measures, v)
+		}
+	}
+	text := func(v values.Value) string {
+		if v.Kind == values.Floating {
+			return strconv.FormatFloat(v.Float, 'g', -1, 64)
+		}
+		return v.Format(t)
+	}
+	if len(measures) > 0 {
+		all = append(all, contract.Constraint{Kind: kind, Min: bound(text(slices.MinFunc(measures, values.Compare)), true)},
+			contract.Constraint{Kind: kind, Max: bound(text(slices.MaxFunc(measures, values.Compare)), true)})
+	}
+	if kind == contract.Length {
+		return append(all, contract.Constraint{Kind: kind, Min: bound("1", false)}, contract.Constraint{Kind: kind, Max: bound("10", false)},
+			contract.Constraint{Kind: contract.OneOf, Values: []string{"ab", "AB", "12", "x", ""}})
+	}
+	return append(all, contract.Constraint{Kind: kind, Min: bound("0", false)}, contract.Constraint{Kind: kind, Max: bound("1000", false)})
+}
+
+// claim is one constraint on one column.
+type claim struct {
+	label  string
+	broken func(result) bool
+}
+
+func declareOutput(q query, types [2]contract.Type, seen []result) (claims []claim) {
+	output := q.contract.Outputs[0]
+	for i, name := range []string{"a", "b"} {
+		f := &contract.Field{Name: name, Type: types[i].String(), Constraints: constraintsFor(types[i], i, seen)}
+		claims = append(claims, claim{name + " " + prove.NotNull, func(r result) bool { return r[i].IsNull() }})
+		for _, c := range f.Constraints {
+			claims = append(claims, claim{name + " " + c.String(), func(r result) bool { return !holds(c, types[i], r[i]) }})
+		}
+		if i == 1 && types[0].IsNumeric() && types[1].IsNumeric() {
+			order := contract.Constraint{Kind: contract.FieldRange, Min: &contract.Bound{Value: "a"}}
+			f.Constraints, claims = append(f.Constraints, order), append(claims, claim{"b " + order.String(), func(r result) bool { return !values.Ordered(r[0], r[1], false) }})
+		}
+		output.Fields = append(output.Fields, f)
+	}
+	return claims
+}
+
+func TestVerdictsHoldOnSpark(t *testing.T) {
+	g := generator{rand.New(rand.NewPCG(*seed, 0))}
+	queries := make([]query, *queryCount+*queryCount/20+2)
+	for i := range queries {
+		queries[i] = g.query()
+	}
+	plans, run := recordAll(t, queries), startSpark(t)
+	var compared, constraints, held, proved, witnesses int
+	for i, q := range queries {
+		if plans[i] == nil || compared == *queryCount {
+			continue // Spark refused the query's types
+		}
+		compared++
+		columns := plans[i].Statements[0].Query.Output
+		types := [2]contract.Type{columns[0].Type, columns[1].Type}
+		seen := run.observe(q, types, q.rows, 2)
+		claims, replays := declareOutput(q, types, seen), map[string][]result{}
+		for _, verdict := range prove.Prove(plans[i], q.contract, nil) {
+			c := claims[slices.IndexFunc(claims, func(c claim) bool { return c.label == verdict.Field+" "+verdict.Constraint })]
+			broken, where := slices.ContainsFunc(seen, c.broken), fmt.Sprintf("%s, ANSI %t, with %v", q.sql, q.ansi, q.contract.Document()["inputs"])
+			if constraints++; !broken && len(seen) > 0 {
+				held++
+			}
+			switch verdict.Verdict {
+			case report.Guaranteed:
+				if broken {
+					t.Errorf("%s is Guaranteed (%s), and Spark breaks it: %s", c.label, verdict.Reason, where)
+				} else if len(seen) > 0 {
+					proved++
+				}
+			case report.Violated:
+				witnesses++
+				key := fmt.Sprint(verdict.Witness)
+				if _, done := replays[key]; !done {
+					replays[key], _ = run(q, types, verdict.Witness["src"])
+				}
+				if !slices.ContainsFunc(replays[key], c.broken) {
+					t.Errorf("the witness %v of %s (%s) gives %v on Spark: %s", verdict.Witness, c.label, verdict.Reason, replays[key], where)
+				}
+			default:
+			}
+		}
+	}
+	t.Logf("%d queries, %d constraints: %d held on Spark's rows, %d of those were proved, and %d witnesses were replayed", compared, constraints, held, proved, witnesses)
+	if compared < *queryCount || 3*proved < held {
+		t.Errorf("want %d queries, and a third of what held to be proved", *queryCount)
+	}
+}
