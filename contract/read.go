@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/invaract/invaract-lint/internal/odcs"
 	"github.com/invaract/invaract-lint/internal/rulespec"
 	"github.com/invaract/invaract-lint/internal/suggest"
 	"github.com/invaract/invaract-lint/internal/yamldoc"
@@ -20,6 +21,8 @@ var (
 		criticalDataElement encryptedName transformSourceObjects transformLogic transformDescription dataGranularityDescription`)
 )
 
+const noOutputs = "the contract declares no outputs"
+
 // reader reads and validates in one pass.
 type reader struct {
 	*yamldoc.Reader
@@ -33,7 +36,11 @@ func Parse(file string, data []byte) (*Contract, []report.Finding) {
 	if root == nil || r.refuseForeign(root) {
 		return nil, r.Findings
 	}
-	c := r.contract(root)
+	read := r.contract
+	if odcs.Is(root) {
+		read = r.odcsContract
+	}
+	c := read(root)
 	c.source = string(data)
 	for i := range r.Findings {
 		r.Findings[i].Contract = c.ID
@@ -48,7 +55,7 @@ func Parse(file string, data []byte) (*Contract, []report.Finding) {
 // extensions includes the unrecognized top-level keys, and the lists and maps at the top are never absent.
 func (c *Contract) Document() map[string]any {
 	document := map[string]any{}
-	if root, _ := yamldoc.Parse([]byte(c.source)); root != nil {
+	if root := tree(c.source); root != nil {
 		document, _ = root.Value().(map[string]any)
 	}
 	extensions := make(map[string]any, len(c.Extensions))
@@ -70,7 +77,7 @@ func (r reader) refuseForeign(root *yamldoc.Node) bool {
 	case has("dataContractSpecification"):
 		r.Fail(root, "this file follows the Data Contract Specification, which is not supported",
 			"Convert it to the Open Data Contract Standard v3, or list it under 'exclude' in the config.")
-	case !has("id") && !has("inputs") && !has("outputs"):
+	case !has("id") && !has("inputs") && !has("outputs") && !odcs.Is(root):
 		r.Fail(root, "this file is not a contract: it has no 'id', 'inputs' or 'outputs'",
 			"If it is meant as a contract, add them. Otherwise list it under 'exclude' in the config.")
 	default:
@@ -94,7 +101,7 @@ func (r reader) contract(root *yamldoc.Node) *Contract {
 	c.Inputs = r.datasets(root.Entry("inputs"), nil)
 	c.Outputs = r.datasets(root.Entry("outputs"), c)
 	if outputs := root.Entry("outputs"); outputs == nil || outputs.Kind == yamldoc.List && len(outputs.Children) == 0 {
-		r.Fail(orElse(outputs, root), "the contract declares no outputs",
+		r.Fail(orElse(outputs, root), noOutputs,
 			"List at least one dataset under 'outputs'. If the file is not a contract, list it under 'exclude' in the config.")
 	}
 	r.rules(c, root)

@@ -47,6 +47,9 @@ type commands struct {
 	Record      recordCommand      `cmd:"" help:"Dry-run the contracts' Spark jobs, and write their plans and fingerprints."`
 	Fingerprint fingerprintCommand `cmd:"" help:"Print, write or compare the fingerprints of recorded plans."`
 	Show        showCommand        `cmd:"" help:"Show a contract's recorded plan, lineage and proofs."`
+	Init        initCommand        `cmd:"" help:"Find the contracts and policies here, and write a config."`
+	Import      importCommand      `cmd:"" help:"Print a contract for an Avro schema, a JSON Schema, SQL DDL or ODCS."`
+	Exemptions  exemptionsCommand  `cmd:"" help:"List every exemption and waiver by the days that it has left."`
 	Hook        hookCommand        `cmd:"" help:"Install or remove the pre-commit hook."`
 }
 

@@ -60,3 +60,30 @@ func (re *Regexp) Matches(text string) (bool, error) {
 	}
 	return matched, nil
 }
+
+// Anywhere turns a pattern that may match any part of a value, as in JSON Schema and ODCS, into one for the whole value.
+func Anywhere(pattern string) string {
+	if strings.HasPrefix(pattern, "^") && strings.HasSuffix(pattern, "$") && !strings.HasSuffix(pattern, `\$`) && !hasTopLevelChoice(pattern) {
+		return pattern
+	}
+	return "(?s:.*)(?:" + pattern + ")(?s:.*)"
+}
+
+func hasTopLevelChoice(pattern string) bool {
+	depth, inClass := 0, false
+	for i := 0; i < len(pattern); i++ {
+		switch c := pattern[i]; {
+		case c == '\\':
+			i++
+		case inClass || c == '[':
+			inClass = c != ']'
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		case c == '|' && depth == 0:
+			return true
+		}
+	}
+	return false
+}

@@ -43,6 +43,11 @@ func Read(file string, data []byte, invalid report.Code) (*Reader, *Node) {
 	return r, root
 }
 
+// Over returns a reader for another tree that was made of the same file.
+func (r *Reader) Over(root *Node) *Reader {
+	return &Reader{File: r.File, invalid: r.invalid, root: root}
+}
+
 // At returns the position of a node.
 func (r *Reader) At(n *Node) report.Position {
 	return report.Position{File: r.File, Line: int(n.Line), Column: int(n.Column)}

@@ -126,7 +126,10 @@ func constraintsFor(t contract.Type, column int, seen []result) (all []contract.
 		}
 		return v.Format(t)
 	}
-	if len(measures) > 0 {
+	if len(measures) > 0 && kind == contract.Length {
+		shortest, longest := slices.MinFunc(measures, values.Compare).Int, slices.MaxFunc(measures, values.Compare).Int
+		all = append(all, contract.Constraint{Kind: kind, Min: bound(fmt.Sprint(shortest+1), false)}, contract.Constraint{Kind: kind, Max: bound(fmt.Sprint(longest-1), false)})
+	} else if len(measures) > 0 {
 		all = append(all, contract.Constraint{Kind: kind, Min: bound(text(slices.MinFunc(measures, values.Compare)), true)},
 			contract.Constraint{Kind: kind, Max: bound(text(slices.MaxFunc(measures, values.Compare)), true)})
 	}

@@ -37,6 +37,17 @@ type search struct {
 	literals []values.Value
 	// steering holds the input columns that decide which rows there are, or whether the job fails.
 	steering map[*ir.Column]bool
+	// doomed is set if a constant fails, which Spark finds out before it looks at any row.
+	doomed bool
+}
+
+func alwaysFails(e *ir.Expr) bool {
+	if e.Mode != ir.ANSI {
+		return false
+	}
+	x := &replay{definitions: map[*ir.Column]cell{}}
+	x.eval(e, nil)
+	return x.failed
 }
 
 func newSearch(p *prover) *search {
@@ -47,6 +58,7 @@ func newSearch(p *prover) *search {
 				if v, err := values.Parse(part.Name, part.Type); part.Kind == ir.Literal && !part.Null && err == nil {
 					s.literals = append(s.literals, v)
 				}
+				s.doomed = s.doomed || alwaysFails(part)
 			}
 		}
 		if n.Condition != nil {
@@ -89,7 +101,7 @@ func feeding(e *ir.Expr, found map[*ir.Column]bool) {
 }
 
 func (s *search) find(g goal) (report.Proof, bool) {
-	if !g.always && slices.ContainsFunc(g.targets, func(t target) bool { return t.term.free }) {
+	if s.doomed || !g.always && slices.ContainsFunc(g.targets, func(t target) bool { return t.term.free }) {
 		return report.Proof{}, false
 	}
 	slots := s.slotsFor(g)

@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/internal/importers"
+	"github.com/invaract/invaract-lint/internal/workspace"
+	"github.com/invaract/invaract-lint/internal/yamldoc"
+	"github.com/invaract/invaract-lint/report/render"
+)
+
+type importCommand struct {
+	File    string `arg:"" help:"An Avro schema, a JSON Schema, CREATE TABLE statements or an ODCS contract."`
+	From    string `help:"The file's kind. Default: by its name and content." enum:",avro,jsonschema,sql,odcs" default:"" placeholder:"avro|jsonschema|sql|odcs"`
+	Dialect string `help:"The SQL's database, for types such as FLOAT that differ. Default: a guess." placeholder:"NAME"`
+}
+
+func (c *importCommand) Run(a *app) error {
+	if c.Dialect != "" && !slices.Contains(importers.Dialects, c.Dialect) {
+		return usage("--dialect: '%s' is not one of %s", c.Dialect, strings.Join(importers.Dialects, ", "))
+	}
+	data, err := workspace.ReadFile(c.File, yamldoc.MaxBytes)
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w", c.File, err)
+	}
+	text, warnings, err := importers.Import(c.File, data, importers.Options{From: c.From, Dialect: c.Dialect})
+	if err != nil {
+		return fmt.Errorf("cannot import %s: %w", c.File, err)
+	}
+	for _, warning := range warnings {
+		a.say("[WARN] %s", render.Plain(c.File+": "+warning))
+	}
+	_, err = io.WriteString(a.stdout, text)
+	return err
+}
