@@ -95,5 +95,8 @@ func Parse(data []byte) (*Node, []*Error) {
 	if err != nil {
 		return nil, []*Error{err}
 	}
+	if root := scan(text); root != nil {
+		return root, nil
+	}
 	return parseGeneral(text)
 }
