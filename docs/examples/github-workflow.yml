@@ -10,6 +10,6 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - uses: YOUR-ORG/invaract-lint@COMMIT
+      - uses: YOUR_ORG/invaract-lint@COMMIT
         with:
           comment: true
