@@ -142,20 +142,33 @@ func MermaidLabel(text string) string {
 	return `"` + unsafeInLabel.ReplaceAllString(cut(text, 60), "?") + `"`
 }
 
+// impactEdges returns each link from a contract to its reader, nearest to a change first, so that a cut graph stays connected.
+func impactEdges(changes []report.Change) (edges [][2]string) {
+	var queue []string
+	readers := map[string][]string{}
+	for _, c := range changes {
+		queue = append(queue, c.Contract)
+		for _, reader := range c.Readers {
+			readers[reader.Via] = append(readers[reader.Via], reader.Contract)
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, reader := range slices.Compact(slices.Sorted(slices.Values(readers[queue[0]]))) {
+			edges, queue = append(edges, [2]string{queue[0], reader}), append(queue, reader)
+		}
+		delete(readers, queue[0])
+	}
+	return edges
+}
+
 func impactGraph(out *bytes.Buffer, r *report.Report) {
 	const mostEdges = 25
-	var (
-		nodes []string
-		edges [][2]string
-	)
-	labels, changed, seen := map[string]string{}, map[string]bool{}, map[[2]string]bool{}
+	var nodes []string
+	edges, labels, changed := impactEdges(r.Changes), map[string]string{}, map[string]bool{}
 	for _, c := range r.Changes {
 		changed[c.Contract] = true
 		for _, reader := range c.Readers {
-			if edge := [2]string{reader.Via, reader.Contract}; !seen[edge] {
-				seen[edge], edges = true, append(edges, edge)
-				labels[reader.Contract] = strings.TrimSuffix(reader.Contract+" ("+reader.Owner+")", " ()")
-			}
+			labels[reader.Contract] = strings.TrimSuffix(reader.Contract+" ("+reader.Owner+")", " ()")
 		}
 	}
 	if len(edges) == 0 {

@@ -1,0 +1,83 @@
+package render
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/invaract/invaract-lint/report"
+)
+
+func written(t *testing.T, format string, r *report.Report) string {
+	t.Helper()
+	var out strings.Builder
+	if err := Write(&out, format, r, Options{}); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+// crowded returns n long warnings, and then one error.
+func crowded(n int) *report.Report {
+	r, at := &report.Report{Contracts: []string{"a.yaml"}}, report.Position{File: "a.yaml", Line: 1, Column: 1}
+	for range n {
+		r.Findings = append(r.Findings, report.UnknownKey.At(at, "%s", strings.Repeat("<&", 200)))
+	}
+	r.Findings = append(r.Findings, report.InvalidContract.At(at, "the one error"))
+	return r
+}
+
+func mustHold(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from:\n%.2000s", part, text)
+		}
+	}
+}
+
+func TestGitHubCutsEachLevelApart(t *testing.T) {
+	text := written(t, "github", crowded(mostAnnotations+3))
+	if n := strings.Count(text, "\n::warning "); n != mostAnnotations {
+		t.Errorf("got %d warning annotations, want %d", n, mostAnnotations)
+	}
+	mustHold(t, text, "::the one error", "3 more findings")
+}
+
+func TestSARIFCutsTheLeastSerious(t *testing.T) {
+	text := written(t, "sarif", crowded(mostResults+1))
+	var log struct{ Runs []struct{ Results []struct{} } }
+	if err := json.Unmarshal([]byte(text), &log); err != nil {
+		t.Fatal(err)
+	}
+	if n := len(log.Runs[0].Results); n != mostResults {
+		t.Errorf("got %d results, want %d", n, mostResults)
+	}
+	mustHold(t, text, "the one error", "The 2 least serious findings were cut")
+}
+
+func TestMarkdownFitsAComment(t *testing.T) {
+	r := crowded(300)
+	for i := range r.Findings[:300] {
+		r.Findings[i].Severity = []report.Severity{report.Error, report.Warning, report.Note}[i%3]
+		r.Changes = append(r.Changes, report.Change{Contract: "a", Before: r.Findings[i].Message})
+	}
+	text := written(t, "markdown", r)
+	if len(text) > 65_536 {
+		t.Errorf("got %d bytes, which is more than a comment holds", len(text))
+	}
+	if n := strings.Count(text, "more were cut to fit"); n != 4 {
+		t.Errorf("%d sections say that they were cut, want 4", n)
+	}
+}
+
+func TestCutGraphStartsAtTheChange(t *testing.T) {
+	change := report.Change{Contract: "source"}
+	for i := range 30 {
+		change.Readers = append(change.Readers, report.Reader{Contract: fmt.Sprint("far", i), Via: "near"})
+	}
+	change.Readers = append(change.Readers, report.Reader{Contract: "near", Via: "source"})
+	text := written(t, "markdown", &report.Report{Changes: []report.Change{change, change}})
+	mustHold(t, text, `n0["source"]:::changed`, `n1["near"]`, "n0 --> n1\n", "6 more links were cut")
+}
