@@ -48,6 +48,9 @@ type Finding struct {
 	Dataset     string `json:"dataset,omitempty"`
 	Field       string `json:"field,omitempty"`
 	PolicyID    string `json:"policyId,omitempty"`
+	// Rule and Count belong to a DataRowViolation: the rule, and the number of rows that break it.
+	Rule  string `json:"rule,omitempty"`
+	Count int64  `json:"count,omitempty"`
 
 	// Offenders lists every field at fault, when one finding covers several.
 	Offenders []string `json:"-"`

@@ -16,8 +16,18 @@ type Report struct {
 	Changes     []Change
 	Exemptions  []Exemption
 
+	// Rows is set by a check of data.
+	Rows *RowCounts
+
 	// RepoPaths maps a file, as the user spelled it, to its path from the repository root.
 	RepoPaths map[string]string
+}
+
+// RowCounts says how the rows of data files were judged.
+type RowCounts struct {
+	Read int64 `json:"read"`
+	Good int64 `json:"good"`
+	Bad  int64 `json:"bad"`
 }
 
 // Base is the commit that a run compared with.

@@ -50,6 +50,9 @@ type commands struct {
 	Init        initCommand        `cmd:"" help:"Find the contracts and policies here, and write a config."`
 	Import      importCommand      `cmd:"" help:"Print a contract for an Avro schema, a JSON Schema, SQL DDL or ODCS."`
 	Exemptions  exemptionsCommand  `cmd:"" help:"List every exemption and waiver by the days that it has left."`
+	Data        dataCommand        `cmd:"" help:"Check the rows of CSV, JSON Lines or Parquet files against a contract."`
+	Explain     explainCommand     `cmd:"" help:"List the finding codes, or explain one."`
+	Schema      schemaCommand      `cmd:"" help:"Print a JSON Schema for editors."`
 	Hook        hookCommand        `cmd:"" help:"Install or remove the pre-commit hook."`
 }
 

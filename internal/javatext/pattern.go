@@ -94,3 +94,38 @@ func checkRun(part patternPart) error {
 	}
 	return fmt.Errorf("'%s' has a wrong number of letters", run)
 }
+
+var goLayouts = map[string]string{
+	"yyyy": "2006", "uuuu": "2006", "y": "2006", "yy": "06", "M": "1", "MM": "01", "MMM": "Jan", "MMMM": "January", "d": "2", "dd": "02", "DDD": "002",
+	"E": "Mon", "EEE": "Mon", "EEEE": "Monday", "H": "15", "HH": "15", "h": "3", "hh": "03", "m": "4", "mm": "04", "s": "5", "ss": "05", "a": "PM",
+	"X": "Z07", "XX": "Z0700", "XXX": "Z07:00", "x": "-07", "xx": "-0700", "xxx": "-07:00", "Z": "-0700", "ZZ": "-0700", "ZZZ": "-0700",
+}
+
+// Layouts returns the layouts for time.Parse that together accept what the pattern does.
+func (p Pattern) Layouts() ([]string, error) {
+	const mostLayouts = 64
+	layouts := []string{""}
+	for _, part := range p {
+		run := strings.Repeat(string(part.letter), part.count)
+		endings := []string{part.literal + goLayouts[run]}
+		switch {
+		case part.optional != nil:
+			inner, err := part.optional.Layouts()
+			if endings = append(inner, ""); err != nil {
+				return nil, err
+			}
+		case part.letter == 'S':
+			endings[0] = strings.Repeat("9", part.count)
+		case part.letter != 0 && goLayouts[run] == "" || strings.ContainsAny(part.literal, "0123456789"):
+			return nil, fmt.Errorf("'%s' cannot be read here", run+part.literal)
+		}
+		var longer []string
+		for _, start := range layouts {
+			for _, ending := range endings {
+				longer = append(longer, start+ending)
+			}
+		}
+		layouts = longer[:min(len(longer), mostLayouts)]
+	}
+	return layouts, nil
+}

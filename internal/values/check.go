@@ -66,6 +66,9 @@ func bound(b *contract.Bound, t contract.Type) Value {
 		f, _ := strconv.ParseFloat(b.Value, 64) // the contract's reader checked it
 		return OfFloat(f)
 	}
+	if small, _, ok := parseSmall(b.Value); ok {
+		return small
+	}
 	return OfRat(b.Number())
 }
 
@@ -96,8 +99,20 @@ func Ordered(low, high Value, strict bool) bool {
 	if low.IsNull() || high.IsNull() {
 		return true
 	}
+	if (low.Kind == Floating) != (high.Kind == Floating) {
+		low, high = low.asDouble(), high.asDouble()
+	}
 	order := Compare(low, high)
 	return order < 0 || order == 0 && !strict
+}
+
+// asDouble is what Spark makes of a number that meets a double.
+func (v Value) asDouble() Value {
+	if v.Kind != Whole && v.Kind != Decimal {
+		return v
+	}
+	f, _ := v.Exact().Float64()
+	return OfFloat(f)
 }
 
 // Comparable reports whether a fieldRange can order values of the two types.

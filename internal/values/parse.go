@@ -42,33 +42,73 @@ func Supports(t contract.Type) bool {
 }
 
 // Parse reads text as a value of the type, without rounding any but a float. A timestamp without a zone is in UTC.
-func Parse(text string, t contract.Type) (v Value, err error) {
-	ok := true
-	switch t.Name {
-	case "string":
-		return OfText(text), nil
-	case "long", "integer", "short", "byte":
-		n, err := strconv.ParseInt(text, 10, integerBits[t.Name])
-		v, ok = OfInt(n), err == nil
-	case "double", "float":
-		v, ok = parseFloat(text, floatBits(t))
-	case "decimal":
-		v, ok = parseDecimal(text, t)
-	case "boolean":
-		v = OfBool(strings.EqualFold(text, "true"))
-		ok = v.Int == 1 || strings.EqualFold(text, "false")
-	case "date":
-		day, err := time.Parse(time.DateOnly, text)
-		v, ok = OfTime(day, t), err == nil
-	case "timestamp", "timestamp_ntz":
-		v, ok = parseTimestamp(text, t)
-	default:
-		return v, ErrUnsupportedType
+func Parse(text string, t contract.Type) (Value, error) {
+	parse := Parser(t)
+	if parse == nil {
+		return Value{}, ErrUnsupportedType
 	}
+	v, ok := parse(text)
 	if !ok {
 		return Value{}, fmt.Errorf("'%s' is not a value of the type %s", text, t)
 	}
 	return v, nil
+}
+
+// Parser returns Parse for one type, or nil if the type is not supported.
+func Parser(t contract.Type) func(text string) (v Value, ok bool) {
+	switch t.Name {
+	case "string":
+		return func(text string) (Value, bool) { return OfText(text), true }
+	case "long", "integer", "short", "byte":
+		bits := integerBits[t.Name]
+		return func(text string) (Value, bool) {
+			n, err := strconv.ParseInt(text, 10, bits)
+			return OfInt(n), err == nil
+		}
+	case "double", "float":
+		bits := floatBits(t)
+		return func(text string) (Value, bool) { return parseFloat(text, bits) }
+	case "decimal":
+		return func(text string) (Value, bool) { return parseDecimal(text, &t) }
+	case "boolean":
+		return func(text string) (Value, bool) {
+			truth := strings.EqualFold(text, "true")
+			return OfBool(truth), truth || strings.EqualFold(text, "false")
+		}
+	case "date":
+		return parseDate
+	case "timestamp", "timestamp_ntz":
+		return func(text string) (Value, bool) { return parseTimestamp(text, &t) }
+	}
+	return nil
+}
+
+// twoDigits returns -1 unless the text has two digits at the index.
+func twoDigits(text string, at int) int64 {
+	if tens, ones := text[at]-'0', text[at+1]-'0'; tens <= 9 && ones <= 9 {
+		return int64(tens*10 + ones)
+	}
+	return -1
+}
+
+var daysBefore = [...]int64{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
+
+// parseDate is several times faster than time.Parse, which matters for rows.
+func parseDate(text string) (Value, bool) {
+	if len(text) != len(time.DateOnly) || text[4] != '-' || text[7] != '-' {
+		return Value{}, false
+	}
+	century, year, month, day := twoDigits(text, 0), twoDigits(text, 2), twoDigits(text, 5), twoDigits(text, 8)
+	if century < 0 || year < 0 || month < 1 || month > 12 || day < 1 {
+		return Value{}, false
+	}
+	start, end := daysBefore[month-1], daysBefore[month]
+	if year += 100 * century; year%4 == 0 && (year%100 != 0 || year%400 == 0) {
+		start, end = start+min(max(month-2, 0), 1), end+min(month-1, 1)
+	}
+	const daysTo1970 = 719_528
+	leapDays := (year+3)/4 - (year+99)/100 + (year+399)/400
+	return OfInt(365*year + leapDays + start + day - 1 - daysTo1970), start+day <= end
 }
 
 // OfTime returns a date or timestamp.
@@ -83,16 +123,25 @@ func OfTime(at time.Time, t contract.Type) Value {
 	return OfInt(at.UnixMicro())
 }
 
-func parseTimestamp(text string, t contract.Type) (Value, bool) {
+func parseTimestamp(text string, t *contract.Type) (Value, bool) {
+	if plain := strings.TrimSuffix(text, "Z"); len(plain) == len(time.DateTime) && (plain[10] == ' ' || plain[10] == 'T') && plain[13] == ':' && plain[16] == ':' {
+		day, ok := parseDate(plain[:10])
+		hour, minute, second := twoDigits(plain, 11), twoDigits(plain, 14), twoDigits(plain, 17)
+		return OfInt((day.Int*secondsPerDay + hour*3600 + minute*60 + second) * 1e6), ok && min(hour, minute, second) >= 0 && hour < 24 && max(minute, second) < 60
+	}
 	for _, layout := range timestampLayouts {
 		if at, err := time.Parse(layout, text); err == nil {
-			return OfTime(at, t), true
+			return OfTime(at, *t), true
 		}
 	}
 	return Value{}, false
 }
 
 func parseFloat(text string, bits int) (Value, bool) {
+	// Both numbers are exact in a double, so their quotient is rounded correctly.
+	if v, _, ok := parseSmall(text); ok && bits == 64 && v.Int != 0 && len(text) <= 15 {
+		return OfFloat(float64(v.Int) / float64(powersOfTen[v.scale])), true
+	}
 	f, err := strconv.ParseFloat(text, bits)
 	return OfFloat(f), (err == nil || math.IsInf(f, 0)) && !strings.ContainsAny(text, "_xX")
 }
@@ -107,12 +156,43 @@ func Number(text string) *big.Rat {
 	return number
 }
 
-func parseDecimal(text string, t contract.Type) (Value, bool) {
+// parseSmall reads plain decimal text of few digits, and counts those before the point.
+func parseSmall(text string) (v Value, wholeDigits int, ok bool) {
+	unsigned := strings.TrimPrefix(text, "-")
+	if unsigned == "" || unsigned == "." || len(unsigned) > smallDigits {
+		return v, 0, false
+	}
+	v.Kind = Whole
+	afterPoint := false
+	for _, c := range []byte(unsigned) {
+		switch {
+		case c == '.' && !afterPoint:
+			afterPoint = true
+		case c-'0' > 9:
+			return v, 0, false
+		case afterPoint:
+			v.Kind, v.Int, v.scale = Decimal, v.Int*10+int64(c-'0'), v.scale+1
+		default:
+			if v.Int = v.Int*10 + int64(c-'0'); v.Int > 0 {
+				wholeDigits++
+			}
+		}
+	}
+	if text != unsigned {
+		v.Int = -v.Int
+	}
+	return v, wholeDigits, true
+}
+
+func parseDecimal(text string, t *contract.Type) (Value, bool) {
+	if v, wholeDigits, ok := parseSmall(text); ok && int(v.scale) <= t.Scale {
+		return v, wholeDigits <= t.Precision-t.Scale
+	}
 	number := Number(text)
 	if number == nil {
 		return Value{}, false
 	}
 	v := OfRat(number)
-	low, high := Limits(t)
+	low, high := Limits(*t)
 	return v, Round(number, t.Scale, HalfUp).Cmp(number) == 0 && Compare(low, v) <= 0 && Compare(v, high) <= 0
 }

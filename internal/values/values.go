@@ -27,10 +27,12 @@ const (
 
 // Value is one value. The zero Value is NULL.
 type Value struct {
-	Kind  Kind
+	Kind Kind
+	// scale is set for a Decimal whose digits fit in Int, which spares most decimals an allocation.
+	scale uint8
 	Int   int64
 	Float float64
-	Rat   *big.Rat
+	rat   *big.Rat
 	Text  string
 }
 
@@ -48,7 +50,7 @@ func OfRat(r *big.Rat) Value {
 	if r.IsInt() && r.Num().IsInt64() {
 		return OfInt(r.Num().Int64())
 	}
-	return Value{Kind: Decimal, Rat: r}
+	return Value{Kind: Decimal, rat: r}
 }
 
 // OfBool returns a boolean.
@@ -73,7 +75,24 @@ func (v Value) Exact() *big.Rat {
 	case Floating:
 		return new(big.Rat).SetFloat64(v.Float)
 	}
-	return v.Rat
+	if v.scale > 0 {
+		return big.NewRat(v.Int, powersOfTen[v.scale])
+	}
+	return v.rat
+}
+
+// smallDigits is the number of digits that always fit in an int64.
+const smallDigits = 18
+
+var powersOfTen = [smallDigits + 1]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
+
+// compareSmall compares the whole parts, and then the fractions at one scale.
+func compareSmall(a, b Value) int {
+	unitA, unitB := powersOfTen[a.scale], powersOfTen[b.scale]
+	if order := cmp.Compare(a.Int/unitA, b.Int/unitB); order != 0 {
+		return order
+	}
+	return cmp.Compare(a.Int%unitA*powersOfTen[smallDigits-a.scale], b.Int%unitB*powersOfTen[smallDigits-b.scale])
 }
 
 // Compare orders two values that are not NULL. NaN equals itself and is above every number, and -0 equals 0.
@@ -83,6 +102,8 @@ func Compare(a, b Value) int {
 		return cmp.Compare(a.Int, b.Int)
 	case a.Kind == Text || b.Kind == Text:
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Text, b.Text))
+	case (a.Kind == Whole || a.scale > 0) && (b.Kind == Whole || b.scale > 0):
+		return compareSmall(a, b)
 	case a.beyond() != 0 || b.beyond() != 0:
 		return cmp.Compare(a.beyond(), b.beyond())
 	case a.Kind == Floating && b.Kind == Floating:

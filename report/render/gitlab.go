@@ -12,7 +12,7 @@ import (
 type identities map[string]int
 
 func (seen identities) of(path string, f *report.Finding) string {
-	key := fmt.Sprintf("%q", []string{path, string(f.Code), f.PolicyID, f.Contract, f.Dataset, f.Field})
+	key := fmt.Sprintf("%q", []string{path, string(f.Code), f.PolicyID, f.Contract, f.Dataset, f.Field, f.Rule})
 	seen[key]++
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, key, seen[key])))[:32]
 }

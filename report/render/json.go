@@ -34,6 +34,7 @@ func writeJSON(out *bytes.Buffer, r *report.Report, _ Options) error {
 		Errors      int                    `json:"errors"`
 		Warnings    int                    `json:"warnings"`
 		Verdicts    map[report.Verdict]int `json:"verdicts,omitempty"`
+		Rows        *report.RowCounts      `json:"rows,omitempty"`
 	}
 	verdicts := map[report.Verdict]int{}
 	for _, proof := range r.DataQuality {
@@ -47,7 +48,7 @@ func writeJSON(out *bytes.Buffer, r *report.Report, _ Options) error {
 		DataQuality   []report.Proof   `json:"dataQuality"`
 		Changes       []report.Change  `json:"changes"`
 	}{
-		schemaVersion, r.Base, counts{len(r.Contracts), r.WithoutPlan, r.Count(report.Error), r.Count(report.Warning), verdicts},
+		schemaVersion, r.Base, counts{len(r.Contracts), r.WithoutPlan, r.Count(report.Error), r.Count(report.Warning), verdicts, r.Rows},
 		orEmpty(r.Findings), orEmpty(r.DataQuality), orEmpty(r.Changes),
 	})
 }

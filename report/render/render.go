@@ -118,6 +118,9 @@ func bySeverity(r *report.Report) []report.Finding {
 }
 
 func summary(r *report.Report) string {
+	if r.Rows != nil {
+		return fmt.Sprintf("%s: %d good, %d bad", Count(int(r.Rows.Read), "row"), r.Rows.Good, r.Rows.Bad)
+	}
 	text := fmt.Sprintf("%s (%d without a plan): %s, %s", Count(len(r.Contracts), "contract"), r.WithoutPlan,
 		Count(r.Count(report.Error), "error"), Count(r.Count(report.Warning), "warning"))
 	var proofs []string

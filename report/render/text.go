@@ -90,7 +90,7 @@ func (w textWriter) contract(file string, findings []*report.Finding) {
 			failed = severity == report.Error
 		}
 	}
-	if !failed && !w.Quiet {
+	if !failed && !w.Quiet && (w.report.Rows == nil || w.report.Rows.Bad == 0) {
 		w.line(w.paint("[ OK ]", color.FgGreen), " ", Plain(file))
 	}
 }

@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/rows"
+	"github.com/invaract/invaract-lint/internal/rulespec"
+	"github.com/invaract/invaract-lint/report"
+	"github.com/invaract/invaract-lint/report/render"
+)
+
+type dataCommand struct {
+	Contract string   `arg:"" help:"The contract's file."`
+	Files    []string `arg:"" optional:"" help:"CSV, JSON Lines or Parquet files. With --emit-sql, one table or path; by default the dataset's location."`
+	Dataset  string   `help:"The dataset that the rows belong to. Default: the only output." placeholder:"NAME"`
+	Mode     string   `help:"With 'block', a bad row is an error." enum:"warn,block" default:"warn" placeholder:"warn|block"`
+	Out      string   `help:"Write the good rows, in the input's format. In warn mode, every row." placeholder:"FILE"`
+	DLQ      string   `help:"Write the bad rows to this dead-letter file. Needs --mode block." placeholder:"FILE" name:"dlq"`
+	Replay   string   `help:"Check the rows of a dead-letter file again." placeholder:"DLQ"`
+	EmitSQL  bool     `help:"Print Spark SQL that makes the same split." name:"emit-sql"`
+	outputFlags
+}
+
+func (c *dataCommand) checkUsage() error {
+	switch {
+	case c.EmitSQL && (len(c.Files) > 1 || c.Out+c.DLQ+c.Replay != ""):
+		return usage("--emit-sql takes one table or path, and no --out, --dlq or --replay")
+	case !c.EmitSQL && (len(c.Files) == 0) == (c.Replay == ""):
+		return usage("name the files to check, or --replay DLQ, but not both")
+	case c.DLQ != "" && c.Mode != "block":
+		return usage("--dlq needs --mode block; warn mode keeps every row")
+	case c.Out != "" && c.DLQ == "" && c.Mode == "block":
+		return usage("with --mode block, --out needs --dlq, or the bad rows would be lost")
+	}
+	return c.check()
+}
+
+func (c *dataCommand) Run(a *app) error {
+	if err := c.checkUsage(); err != nil {
+		return err
+	}
+	found, err := a.readContract(c.Contract)
+	if err != nil {
+		return err
+	}
+	p, err := a.open(c.Contract)
+	if err != nil {
+		return err
+	}
+	defer p.disk.Close()
+	dataset, err := c.dataset(found)
+	if err != nil {
+		return err
+	}
+	if c.EmitSQL {
+		return emitSQL(a.stdout, dataset, append(c.Files, string(dataset.Location.Resolve(p.Locations)))[0])
+	}
+	switchedOn, problems := p.optionsFor(p.disk.Spelled(c.Contract))
+	if problems != nil {
+		return a.complain(problems...)
+	}
+	options := rows.Options{
+		Contract: found, Dataset: dataset, Files: c.Files, Block: c.Mode == "block", Out: c.Out, DeadLetters: c.DLQ,
+		RejectUndeclared: slices.Contains(switchedOn, rulespec.RejectUndeclaredFields), Progress: a.rowProgress(),
+	}
+	if c.Replay != "" {
+		options.Files, options.Replay = []string{c.Replay}, true
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	result, err := rows.Check(ctx, options)
+	if err != nil {
+		return err
+	}
+	if err := c.write(a, result); err != nil || !report.HasError(result.Findings) {
+		return err
+	}
+	return errReported
+}
+
+func (c *dataCommand) dataset(of *contract.Contract) (*contract.Dataset, error) {
+	var names []string
+	// An output goes before an input of the same name.
+	for _, d := range slices.Concat(of.Outputs, of.Inputs) {
+		if names = append(names, d.Name); d.Name != c.Dataset && (c.Dataset != "" || len(of.Outputs) != 1) {
+			continue
+		}
+		if len(d.Fields) == 0 {
+			return nil, fmt.Errorf("the dataset '%s' in %s has no schema to check rows against. Declare its fields", d.Name, c.Contract)
+		}
+		return d, nil
+	}
+	return nil, usage("choose one of the datasets of %s with --dataset: %s", c.Contract, strings.Join(names, ", "))
+}
+
+func emitSQL(out io.Writer, dataset *contract.Dataset, from string) error {
+	if strings.HasPrefix(from, "ref://") {
+		return usage("--emit-sql: name the table or path that %s stands for", from)
+	}
+	sql, err := rows.SQL(dataset, from)
+	if err == nil {
+		_, err = io.WriteString(out, sql)
+	}
+	return err
+}
+
+func (a *app) rowProgress() func(file string, rows int64) {
+	const interval = 2 * time.Second
+	last := time.Now()
+	return func(file string, rows int64) {
+		if !a.Quiet && time.Since(last) > interval {
+			last = time.Now()
+			a.say("%s: %d rows so far", render.Plain(file), rows)
+		}
+	}
+}

@@ -1,0 +1,126 @@
+package rows
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/values"
+)
+
+// This file judges rows that are documents: JSON objects, and Parquet rows in the same form.
+
+// decodeDocument returns nil unless the text is one JSON object.
+func decodeDocument(text []byte) (document map[string]any) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if !utf8.Valid(text) || decoder.Decode(&document) != nil || len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0 {
+		return nil
+	}
+	return document
+}
+
+func (r *rules) judgeDocument(v *verdict, document map[string]any) {
+	if document == nil {
+		v.unparseable("one JSON object in UTF-8", "other text")
+		return
+	}
+	r.object(v, r.fields, document, "", v.cells)
+}
+
+func (r *rules) object(v *verdict, fields []*field, object map[string]any, parent string, cells []values.Value) {
+	found := 0
+	for i, f := range fields {
+		given, present := lookUp(object, f.Name)
+		if present {
+			found++
+		}
+		var cell values.Value
+		switch {
+		case !present && f.Required:
+			v.add(f, ruleRequired, "the field", "no such key").sensitive = false
+		case given == nil:
+			v.null(f)
+		default:
+			cell = r.value(v, f, f.dataType, given)
+		}
+		if cells != nil {
+			cells[i] = cell
+		}
+	}
+	if !r.rejectUndeclared || found == len(object) {
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		if !slices.ContainsFunc(fields, func(f *field) bool { return strings.EqualFold(f.Name, name) }) {
+			v.violations = append(v.violations, violation{Field: parent, Rule: ruleUndeclared, Expected: "only declared fields", Actual: name})
+		}
+	}
+}
+
+func lookUp(object map[string]any, name string) (any, bool) {
+	if value, present := object[name]; present {
+		return value, true
+	}
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		if strings.EqualFold(key, name) {
+			return object[key], true
+		}
+	}
+	return nil, false
+}
+
+// value judges a field, or one of its elements, whose type is t.
+func (r *rules) value(v *verdict, f *field, t contract.Type, given any) values.Value {
+	var elements []any
+	object, isObject := given.(map[string]any)
+	list, isList := given.([]any)
+	text, fits := scalarText(t, given)
+	switch {
+	case t.Name == "struct" && isObject:
+		if len(f.members) > 0 {
+			r.object(v, f.members, object, f.path, nil)
+		}
+	case t.Name == "array" && isList:
+		elements = list
+	case t.Name == "map" && isObject:
+		for _, key := range slices.Sorted(maps.Keys(object)) {
+			elements = append(elements, object[key])
+		}
+	case !fits:
+		shown, _ := json.Marshal(given) // it came from JSON
+		v.add(f, ruleType, "a "+t.String(), string(shown))
+	case !f.dataType.IsContainer():
+		return v.scalar(f, text)
+	default:
+		v.scalar(&field{Field: f.Field, path: f.path, dataType: t, parse: values.Parser(t), sensitive: f.sensitive}, text)
+	}
+	for _, element := range elements {
+		if element != nil && len(t.Elements) > 0 {
+			r.value(v, f, t.Elements[len(t.Elements)-1], element)
+		}
+	}
+	return values.Value{}
+}
+
+// scalarText takes a number as a string only where a JSON number would damage it.
+func scalarText(t contract.Type, given any) (text string, fits bool) {
+	switch value := given.(type) {
+	case json.Number:
+		return string(value), t.IsNumeric() || t.Name == "json"
+	case bool:
+		return strconv.FormatBool(value), t.Name == "boolean" || t.Name == "json"
+	case string:
+		number, err := strconv.ParseFloat(value, 64)
+		damaged := err == nil && (t.IsFloating() && (math.IsNaN(number) || math.IsInf(number, 0)) || t.Name == "long" && math.Abs(number) >= 1<<53)
+		return value, damaged || t.Name == "decimal" || !t.IsNumeric() && !t.IsContainer() && t.Name != "boolean"
+	}
+	return fmt.Sprint(given), !t.IsContainer() && !values.Supports(t) && t.Name != "binary"
+}
