@@ -104,7 +104,7 @@ func (im *importer) avroType(schema avro.Schema, where string, open []string) *f
 		} else if s.Logical() != nil && avroLogicalTypes[s.Logical().Type()] != "" {
 			f.dataType = avroLogicalTypes[s.Logical().Type()]
 		} else if s.Logical() != nil {
-			im.warn(where, "dropped the logical type %s, which Spark reads as a %s", s.Logical().Type(), f.dataType)
+			im.warn(where, "dropped the logical type %s, which Spark reads as %s", s.Logical().Type(), f.dataType)
 		}
 	}
 	if f.dataType == "" {

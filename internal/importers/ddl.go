@@ -2,27 +2,9 @@ package importers
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 )
-
-// Dialects lists the databases whose type names are told apart.
-var Dialects = []string{"spark", "postgres", "snowflake", "bigquery", "oracle", "sqlserver"}
-
-// dialectMarks gives each dialect words that the later ones do not use.
-var dialectMarks = []struct {
-	dialect string
-	marks   *regexp.Regexp
-}{
-	{"bigquery", regexp.MustCompile(`(?i)\b(int64|float64|bignumeric)\b|options\s*\(\s*description`)},
-	{"oracle", regexp.MustCompile(`(?i)\b(n?varchar2|n?clob|binary_double)\b`)},
-	{"sqlserver", regexp.MustCompile(`(?i)\b(nvarchar|datetime2|uniqueidentifier|dbo|clustered)\b`)},
-	{"spark", regexp.MustCompile(`(?i)\busing\s+(delta|parquet|iceberg|orc|csv|json)\b|\bpartitioned\s+by\b|\b(struct|map|array)\s*<`)},
-	{"snowflake", regexp.MustCompile(`(?i)\b(variant|timestamp_(ntz|ltz|tz)|number|autoincrement|transient)\b`)},
-	{"spark", regexp.MustCompile(`(?i)\bstring\b`)},
-	{"postgres", regexp.MustCompile(``)},
-}
 
 type ddlReader struct {
 	*importer
@@ -31,13 +13,16 @@ type ddlReader struct {
 }
 
 func (im *importer) ddl(text string) []*table {
-	for _, each := range dialectMarks {
-		if im.Dialect == "" && each.marks.MatchString(text) {
-			im.Dialect = each.dialect
-		}
+	if im.Dialect == "" {
+		im.Dialect = guessDialect(text)
+	}
+	tokens, err := tokenize(text, im.Dialect)
+	if err != nil {
+		im.fail("%w", err)
+		return nil
 	}
 	r := &ddlReader{importer: im, enums: map[string][]string{}}
-	tokens, start := cursor(im.tokenize(text)), 0
+	start := 0
 	for i := range len(tokens) + 1 {
 		// SQL Server's scripts end a statement with GO, or with nothing.
 		startsLine := i < len(tokens) && i > 0 && tokens[i].line > tokens[i-1].line
@@ -53,15 +38,22 @@ func (im *importer) ddl(text string) []*table {
 }
 
 func (r *ddlReader) statement(c cursor) {
-	for c.take(";") || c.take("go") {
+	for c.peek().is(";", "go") {
+		c.next()
 	}
-	whole := c
+	if !r.keep(c) {
+		r.warn("", "dropped the statement %s", c)
+	}
+}
+
+// keep reports whether a statement was read, or says nothing about tables.
+func (r *ddlReader) keep(c cursor) bool {
 	switch {
 	case len(c) == 0 || c.peek().is("set", "use", "drop", "begin", "commit"):
 	case c.take("create type"):
 		name := c.name()
 		if !c.take("as enum") {
-			r.warn("", "dropped the statement %s", whole)
+			return false
 		}
 		labels, _ := c.group()
 		r.enums[strings.ToLower(name[len(name)-1])] = labels.firstWords()
@@ -71,32 +63,61 @@ func (r *ddlReader) statement(c cursor) {
 		c.take("if not exists")
 		r.createTable(c)
 	case c.take("comment on table"):
-		if t := r.table(c.name()); t != nil && c.take("is") {
-			t.description = c.next().text
-		}
+		t := r.table(c.name())
+		return t != nil && setComment(&t.description, c)
 	case c.take("comment on column"):
 		name := c.name()
-		if f := r.table(name[:len(name)-1]).field(name[len(name)-1]); f != nil && c.take("is") {
-			f.description = c.next().text
-		}
+		f := r.table(name[:len(name)-1]).field(name[len(name)-1])
+		return f != nil && setComment(&f.description, c)
 	case c.take("alter table"):
+		c.take("if exists")
 		c.take("only")
 		t := r.table(c.name())
-		if c.take("with check"); t != nil && c.take("add") {
-			c.take("column")
-			r.element(t, c)
-			break
-		}
-		fallthrough
+		c.take("with check")
+		return t != nil && c.peek().is("add") && r.add(t, c)
 	default:
-		r.warn("", "dropped the statement %s", whole)
+		return false
 	}
+	return true
 }
 
-// table returns nil if no such table was created.
+func setComment(description *string, c cursor) bool {
+	switch {
+	case c.take("is null"):
+		*description = ""
+	case c.take("is"):
+		*description = c.next().text
+	default:
+		return false
+	}
+	return true
+}
+
+// add reads the actions of an ALTER TABLE. It returns false at the first that adds no column or constraint.
+func (r *ddlReader) add(t *table, actions cursor) bool {
+	for _, c := range actions.split(",") {
+		if c.take("add"); c.peek().is("default", "partition", "alter", "drop", "rename", "set", "owner") || c.take("if not exists partition") {
+			return false
+		}
+		if c.peek().is("column", "columns") {
+			c.next()
+		}
+		c.take("if not exists")
+		if list, isList := c.group(); isList {
+			c = list
+		}
+		for _, element := range c.split(",") {
+			r.element(t, element)
+		}
+	}
+	return true
+}
+
+// table returns nil if no such table was created. Either name may leave out the schema.
 func (r *ddlReader) table(name []string) *table {
 	for _, t := range slices.Backward(r.tables) {
-		if len(name) > 0 && strings.EqualFold(t.name, name[len(name)-1]) {
+		shared := min(len(name), len(t.path))
+		if shared > 0 && slices.EqualFunc(name[len(name)-shared:], t.path[len(t.path)-shared:], strings.EqualFold) {
 			return t
 		}
 	}
@@ -119,13 +140,17 @@ func (r *ddlReader) createTable(c cursor) {
 		rest := c.name()
 		name = slices.Concat(name[:len(name)-1], []string{name[len(name)-1] + "-" + rest[0]}, rest[1:])
 	}
-	t := &table{name: name[len(name)-1], location: strings.Join(name, ".")}
+	t := &table{name: name[len(name)-1], location: strings.Join(name, "."), path: name}
 	if len(name) == 1 {
 		t.location = "default." + t.name
 		r.warn(t.name, "the table names no schema, so its location is %s", t.location)
 	}
-	if r.table(name) != nil {
+	if r.table(name[len(name)-1:]) != nil {
 		t.name = t.location
+	}
+	if c.take("cluster by") { // Snowflake prints it before the columns
+		keys, _ := c.group()
+		r.warn(t.name, "dropped CLUSTER BY (%s)", keys)
 	}
 	opens := c.peek().is("(")
 	columns, ok := c.group()
@@ -164,7 +189,8 @@ func (r *ddlReader) tail(t *table, c cursor) {
 		case c.take("partitioned by"):
 			keys, _ := c.group()
 			r.partitions(t, keys)
-		case c.take("partition by") && t.field(c.peek().text) != nil && (len(c) == 1 || !c[1].is("(")):
+		case partitionsByColumn(t, c):
+			c.take("partition by")
 			t.partitions = []string{c.next().text}
 		default:
 			start := c
@@ -178,6 +204,11 @@ func (r *ddlReader) tail(t *table, c cursor) {
 	}
 }
 
+// partitionsByColumn tells PARTITION BY day from PARTITION BY DATE(seen).
+func partitionsByColumn(t *table, c cursor) bool {
+	return c.take("partition by") && t.field(c.next().text) != nil && !c.peek().is("(")
+}
+
 func (r *ddlReader) partitions(t *table, keys cursor) {
 	for _, key := range keys.split(",") {
 		if len(key) > 1 && key[1].is("(") {
@@ -186,6 +217,8 @@ func (r *ddlReader) partitions(t *table, keys cursor) {
 		}
 		if t.partitions = append(t.partitions, key[0].text); len(key) > 1 {
 			r.element(t, key)
+		} else if t.field(key[0].text) == nil {
+			r.fail("line %d: the partitioning names '%s', which is not a column of %s", key[0].line, key[0].text, t.name)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package importers
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -60,7 +61,6 @@ func addCheck(find func(string) *field, condition cursor) bool {
 		c, kind = c[1:], "length"
 	}
 	f := find(c.next().text)
-	isNumber := func(t token) bool { _, err := strconv.ParseFloat(t.text, 64); return err == nil && t.kind == wordToken }
 	switch {
 	case f == nil:
 		return false
@@ -79,6 +79,10 @@ func addCheck(find func(string) *field, condition cursor) bool {
 	}
 	return true
 }
+
+var numeral = regexp.MustCompile(`^-?\d`)
+
+func isNumber(t token) bool { return t.kind == wordToken && numeral.MatchString(t.text) }
 
 var boundKeys = map[string]string{">=": "gte", ">": "gt", "<=": "lte", "<": "lt"}
 
@@ -110,12 +114,12 @@ func addValues(f *field, list cursor) bool {
 	var values *node
 	for _, item := range list.split(",") {
 		switch {
-		case len(item) != 1 || item[0].is("null"):
-			return false
-		case isNumeric(f):
+		case len(item) == 1 && isNumeric(f) && isNumber(item[0]):
 			values = values.Append(yamldoc.NewPlain(item[0].text))
-		default:
+		case len(item) == 1 && f.dataType == "string" && item[0].kind == textToken:
 			values = values.Append(yamldoc.NewText(item[0].text))
+		default:
+			return false
 		}
 	}
 	if values != nil {

@@ -13,7 +13,7 @@ import (
 var (
 	// attributeWords end a column's type.
 	attributeWords = strings.Fields(`not null primary unique default check comment options references constraint generated identity collate
-		autoincrement auto_increment as encode masking enable`)
+		autoincrement auto_increment as encode masking enable rowguidcol sparse`)
 	lengthFunctions = []string{"length", "char_length", "len"}
 )
 
@@ -24,9 +24,6 @@ func isTableConstraint(c cursor) bool {
 
 // element reads a column or a constraint of a table.
 func (r *ddlReader) element(t *table, c cursor) {
-	if len(c) == 0 {
-		return
-	}
 	if !isTableConstraint(c) {
 		t.fields = append(t.fields, r.column(t, t.name, c, 0))
 		return
@@ -62,7 +59,8 @@ func (r *ddlReader) column(t *table, parent string, c cursor, depth int) *field 
 		r.fail("line %d: expected a column's name and type in %s, found '%s'", c.peek().line, parent, c)
 		return f
 	}
-	f.description, f.name = c[len(c)-1].remark, c.next().text
+	f.description = c[len(c)-1].remark
+	f.name = c.next().text
 	where := parent + "." + f.name
 	if c.take(":"); !r.count(where, depth) {
 		return f
@@ -72,7 +70,7 @@ func (r *ddlReader) column(t *table, parent string, c cursor, depth int) *field 
 		switch {
 		case c.take("not null"):
 			f.notNull = true
-		case c.take("null") || c.take("enable") || c.take("not enforced") || c.take("clustered"):
+		case c.take("null") || c.take("enable") || c.take("not enforced") || c.take("clustered") || c.take("nonclustered"):
 		case c.take("primary key"):
 			f.primaryKey, f.notNull = true, true
 		case c.take("unique"):
@@ -96,8 +94,8 @@ func (r *ddlReader) column(t *table, parent string, c cursor, depth int) *field 
 
 func (r *ddlReader) dropAttribute(where string, c *cursor) {
 	start := *c
-	if c.next().is("default") {
-		c.take("null")
+	if c.next().is("default") && c.take("null") {
+		return // it is what every column has
 	}
 	for len(*c) > 0 && !c.peek().is("not", "null", "primary", "unique", "check", "comment", "options", "constraint") {
 		if _, isGroup := c.group(); !isGroup && c.next().is("set", "on") {
@@ -118,7 +116,7 @@ func (r *ddlReader) columnType(f *field, where string, c *cursor, depth int) {
 		case isGroup && strings.EqualFold(spelled, " enum"):
 			r.enums["enum"] = inside.firstWords()
 		case isGroup:
-			spelled += "(" + inside.String() + ")"
+			spelled += "(" + strings.ReplaceAll(inside.String(), "- ", "-") + ")"
 		case c.take("["):
 			for dimensions++; len(*c) > 0 && !c.next().is("]"); {
 			}

@@ -143,6 +143,8 @@ type table struct {
 	name, location, format, description string
 	fields                              []*field
 	partitions                          []string
+	// path is the name in SQL, as later statements may spell it.
+	path []string
 }
 
 type field struct {

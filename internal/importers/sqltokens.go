@@ -1,6 +1,7 @@
 package importers
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,34 +24,79 @@ type token struct {
 	remark string
 }
 
-var sqlToken = regexp.MustCompile(`^(?s)(?:(\s+|/\*.*?\*/)|(--[^\n]*)|[NnEe]?'((?:[^'\\]|\\.|'')*)'|"((?:[^"]|"")*)"|` + "`([^`]*)`" +
-	`|\[([^\]\d][^\]]*)\]|\$\$(.*?)\$\$|(\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|[\pL_#@][\pL\pN_$#]*)|(::|<=|>=|<>|!=|[^'"` + "`" + `]))`)
+// lexeme is one form of token. Its text is the pattern's group.
+type lexeme struct {
+	kind    tokenKind
+	pattern *regexp.Regexp
+	unquote *strings.Replacer
+}
 
-func (im *importer) tokenize(text string) (tokens []token) {
-	for line := 1; text != ""; {
-		found := sqlToken.FindStringSubmatchIndex(text)
-		if found == nil || strings.HasPrefix(text, "/*") && found[2] < 0 {
-			im.fail("line %d: a quote or comment is not closed", line)
-			return nil
-		}
-		group := slices.IndexFunc(found[2:], func(at int) bool { return at >= 0 })/2 + 1
-		part := text[found[2*group]:found[2*group+1]]
-		switch group {
-		case 1:
-		case 2:
-			if last := len(tokens) - 1; last >= 0 && tokens[last].line == line {
-				tokens[last].remark = strings.TrimSpace(part[2:])
-			}
-		case 3, 7:
-			tokens = append(tokens, token{kind: textToken, text: strings.NewReplacer("''", "'", `\'`, "'").Replace(part), line: line})
-		case 4, 5, 6:
-			tokens = append(tokens, token{kind: nameToken, text: strings.ReplaceAll(part, `""`, `"`), line: line})
-		default:
-			tokens = append(tokens, token{kind: map[int]tokenKind{8: wordToken, 9: markToken}[group], text: part, line: line})
-		}
-		line, text = line+strings.Count(text[:found[1]], "\n"), text[found[1]:]
+func newLexeme(kind tokenKind, pattern string, escapes ...string) lexeme {
+	return lexeme{kind, regexp.MustCompile(`^(?s)` + pattern), strings.NewReplacer(escapes...)}
+}
+
+var (
+	gap          = regexp.MustCompile(`^(?s)(?:\s+|/\*.*?\*/|--([^\n]*))`)
+	dollarQuote  = regexp.MustCompile(`^\$\w*\$`)
+	backslashes  = []string{`''`, `'`, `\'`, `'`, `\"`, `"`, `\\`, `\`, `\n`, "\n", `\t`, "\t"}
+	commonTokens = []lexeme{
+		newLexeme(textToken, `[Ee]'((?:[^'\\]|\\.|'')*)'`, backslashes...),
+		newLexeme(textToken, `[Nn]?'((?:[^']|'')*)'`, `''`, `'`),
+		newLexeme(nameToken, `"((?:[^"]|"")*)"`, `""`, `"`),
+		newLexeme(nameToken, "`([^`]*)`"),
+		// Brackets that hold a value are an array's, not SQL Server's quotes.
+		newLexeme(nameToken, `\[([\pL_#@][^\]']*|\d+[\pL_ ][^\]',]*)\]`),
+		newLexeme(wordToken, `(\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|[\pL_#@][\pL\pN_$#]*)`),
+		newLexeme(markToken, "(::|<=|>=|<>|!=|[^'\"`])"),
 	}
-	return tokens
+	// escapingTokens is for the dialects in which a backslash escapes a quote.
+	escapingTokens = append([]lexeme{
+		newLexeme(textToken, `"""(.*?)"""`, backslashes...),
+		newLexeme(textToken, `'((?:[^'\\]|\\.|'')*)'`, backslashes...),
+		newLexeme(nameToken, `"((?:[^"\\]|\\.|"")*)"`, `""`, `"`, `\"`, `"`, `\\`, `\`),
+	}, commonTokens...)
+)
+
+// tokenize returns, with an error, the tokens before the fault.
+func tokenize(text, dialect string) (tokens cursor, _ error) {
+	lexemes := commonTokens
+	if slices.Contains([]string{"spark", "snowflake", "bigquery"}, dialect) {
+		lexemes = escapingTokens
+	}
+	for line, size := 1, 0; text != ""; line, text = line+strings.Count(text[:size], "\n"), text[size:] {
+		if found := gap.FindStringSubmatch(text); found != nil {
+			if last := len(tokens) - 1; found[1] != "" && last >= 0 && tokens[last].line == line {
+				tokens[last].remark = strings.TrimSpace(found[1])
+			}
+			size = len(found[0])
+			continue
+		}
+		t := token{line: line}
+		if t.kind, t.text, size = firstToken(text, lexemes); size == 0 {
+			return tokens, fmt.Errorf("line %d: a quote or comment is not closed", line)
+		}
+		tokens = append(tokens, t)
+	}
+	return tokens, nil
+}
+
+// firstToken returns a size of 0 if the text opens what it does not close.
+func firstToken(text string, lexemes []lexeme) (kind tokenKind, content string, size int) {
+	if strings.HasPrefix(text, "/*") {
+		return 0, "", 0
+	}
+	if quote := dollarQuote.FindString(text); quote != "" {
+		if inside, _, closed := strings.Cut(text[len(quote):], quote); closed {
+			return textToken, inside, len(inside) + 2*len(quote)
+		}
+		return 0, "", 0
+	}
+	for _, l := range lexemes {
+		if found := l.pattern.FindStringSubmatch(text); found != nil {
+			return l.kind, l.unquote.Replace(found[1]), len(found[0])
+		}
+	}
+	return 0, "", 0
 }
 
 // cursor is the tokens that are left.
@@ -61,7 +107,10 @@ func (t token) is(words ...string) bool {
 }
 
 func (c cursor) peek() token {
-	return append(c[:min(len(c), 1):min(len(c), 1)], token{kind: markToken})[0]
+	if len(c) == 0 {
+		return token{kind: markToken}
+	}
+	return c[0]
 }
 
 func (c *cursor) next() token {
@@ -101,18 +150,18 @@ func (c *cursor) group() (inside cursor, ok bool) {
 	return nil, false
 }
 
-// split cuts at a separator that is outside parentheses and the brackets of a type.
+// split cuts at a separator that is outside parentheses and brackets, including those of a type.
 func (c cursor) split(separator string) (parts []cursor) {
 	depth, angles, start := 0, 0, 0
 	for i, t := range c {
 		switch {
-		case t.is("("):
+		case t.is("(", "["):
 			depth++
-		case t.is(")"):
+		case t.is(")", "]"):
 			depth--
-		case t.is("<") && i > 0 && c[i-1].is("struct", "array", "map"):
+		case t.is("<") && i > 0 && depth == 0 && c[i-1].is("struct", "array", "map"):
 			angles++
-		case t.is(">") && angles > 0:
+		case t.is(">") && depth == 0 && angles > 0:
 			angles--
 		case t.is(separator) && depth == 0 && angles == 0:
 			if i > start && t.remark != "" {
@@ -133,12 +182,23 @@ func (c *cursor) name() []string {
 	return parts
 }
 
+var tightMarks = strings.NewReplacer("( ", "(", " )", ")", " ,", ",", " . ", ".", " :: ", "::")
+
+// String quotes the start of the tokens, for a message.
 func (c cursor) String() string {
+	const shown = 16
 	var words []string
-	for _, t := range c[:min(len(c), 16)] {
-		words = append(words, t.text)
+	for _, t := range c[:min(len(c), shown)] {
+		word, _, _ := strings.Cut(strings.TrimSpace(t.text), "\n")
+		if t.kind == textToken {
+			word = "'" + word + "'"
+		}
+		words = append(words, word)
 	}
-	return strings.Join(words, " ")
+	if len(c) > shown {
+		words = append(words, "...")
+	}
+	return tightMarks.Replace(strings.Join(words, " "))
 }
 
 // firstWords returns the first token of each item of a list.

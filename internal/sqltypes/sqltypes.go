@@ -68,6 +68,12 @@ func Map(text, dialect string) (t Type, known bool) {
 		t.Name = "long"
 	case name == "tinyint" && dialect == "sqlserver":
 		t.Name = "short"
+	case name == "timestamp" && dialect == "sqlserver": // the old name of rowversion
+		t.Name = "binary"
+	case name == "date" && dialect == "oracle": // it has a time of day
+		t.Name = "timestamp"
+	case name == "long" && dialect == "oracle":
+		t.Name = "string"
 	case name == "bit" && size > 1:
 		t.Name = "binary"
 	}
@@ -85,7 +91,8 @@ func decimal(name string, precision int, scaleText, dialect string) (t Type) {
 		return Type{Name: "decimal(38,18)", Guessed: name + " has no fixed precision, and became decimal(38,18)"}
 	}
 	precision = cmp.Or(precision, mostDigits)
-	fitted := min(max(precision, scale), mostDigits)
+	// A negative scale adds zeros before the point.
+	fitted := min(max(precision, scale, precision-scale), mostDigits)
 	t.Name = fmt.Sprintf("decimal(%d,%d)", fitted, min(max(scale, 0), fitted))
 	if fitted != precision || scale < 0 {
 		t.Guessed = fmt.Sprintf("%s(%d,%d) does not fit Spark's decimals, and became %s", name, precision, scale, t.Name)

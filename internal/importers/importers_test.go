@@ -1,0 +1,161 @@
+package importers
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/golden"
+	"github.com/invaract/invaract-lint/internal/yamldoc"
+)
+
+// outline reads an imported contract back, and gives each dataset and field one line. Any finding fails the test.
+func outline(t *testing.T, text string) string {
+	t.Helper()
+	c, findings := contract.Parse("imported.yaml", []byte(text))
+	if len(findings) > 0 {
+		t.Fatalf("the result has findings: %v\n%s", findings, text)
+	}
+	var out strings.Builder
+	fmt.Fprintln(&out, "contract", c.ID, c.Version)
+	root, _ := yamldoc.Parse([]byte(text)) // it has just been read
+	for i, d := range c.Outputs {
+		fmt.Fprintf(&out, "dataset %s at %s, format %q, description %q\n", d.Name, d.Location, d.Format, d.Description)
+		outlineFields(&out, d.Fields, root.Get("outputs").Children[i].Get("schema").Get("fields"), "  ")
+	}
+	return out.String()
+}
+
+// outlineFields takes descriptions from the written nodes, since a Field has none.
+func outlineFields(out *strings.Builder, fields []*contract.Field, written *node, indent string) {
+	for i, f := range fields {
+		description := written.Children[i].Get("description").String()
+		fmt.Fprintf(out, "%s%s: %s", indent, f.Name, f.Type)
+		note := func(applies bool, what any) {
+			if applies {
+				fmt.Fprint(out, ", ", what)
+			}
+		}
+		note(!f.Nullable, "not null")
+		note(f.PrimaryKey, "key")
+		note(f.Unique, "unique")
+		note(f.Partitioned, "partition")
+		for _, constraint := range f.Constraints {
+			note(true, constraint)
+		}
+		note(description != "", fmt.Sprintf("%q", description))
+		out.WriteString("\n")
+		outlineFields(out, f.Properties, written.Children[i].Get("properties"), indent+"  ")
+	}
+}
+
+func TestImport(t *testing.T) {
+	for _, name := range []string{
+		"parcel.avsc", "ticket.json", "loans.odcs.yaml",
+		"spark.sql", "postgres.sql", "snowflake.sql", "bigquery.sql", "oracle.sql", "sqlserver.sql",
+	} {
+		t.Run(name, func(t *testing.T) {
+			file := filepath.Join("testdata", name)
+			data, err := os.ReadFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			text, warnings, err := Import(name, data, Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			golden.Check(t, file+".golden", outline(t, text)+"\n"+strings.Join(warnings, "\n")+"\n")
+
+			if unnamed, _, err := Import("schema", data, Options{}); filepath.Ext(name) != ".sql" && unnamed != text || err != nil {
+				t.Errorf("the kind is not told from the content alone: %v\n%s", err, unnamed)
+			}
+		})
+	}
+}
+
+func TestGivenDialectBeatsTheGuess(t *testing.T) {
+	for dialect, want := range map[string]string{"": "n: double", "spark": "n: float"} {
+		text, _, err := Import("t.sql", []byte("CREATE TABLE a.t (n FLOAT)"), Options{Dialect: dialect})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := outline(t, text); !strings.Contains(got, want) {
+			t.Errorf("dialect %q: want %q in\n%s", dialect, want, got)
+		}
+	}
+}
+
+// doubling returns a short JSON Schema that has 2^levels fields.
+func doubling(levels int) string {
+	var definitions []string
+	for i := range levels {
+		definitions = append(definitions, fmt.Sprintf(`{"properties": {"a": {"$ref": "#/$defs/%d"}, "b": {"$ref": "#/$defs/%[1]d"}}}`, i+1))
+	}
+	return `{"$ref": "#/$defs/0", "$defs": [` + strings.Join(definitions, ",") + `, {"type": "string"}]}`
+}
+
+func TestBadInputGivesAnErrorAndNoOutput(t *testing.T) {
+	for _, test := range []struct{ name, file, input, want string }{
+		{"cut Avro", "a.avsc", `{"type": "record"`, "not valid JSON"},
+		{"unknown Avro type", "a.avsc", `{"type": "record", "name": "A", "fields": [{"name": "b", "type": "Nope"}]}`, "not a valid Avro schema"},
+		{"no record", "a.avsc", `"string"`, "only a record has fields"},
+		{"empty record", "a.avsc", `{"type": "record", "name": "A", "fields": []}`, "'A' has no fields"},
+		{"recursive record", "a.avsc", `{"type": "record", "name": "A", "fields": [{"name": "next", "type": ["null", "A"]}]}`, "next: the record A is recursive"},
+		{"cut JSON", "a.json", `{"properties": {`, "line 1: could not parse"},
+		{"no schema", "a.json", `{"name": "left-pad"}`, "it is not an Avro schema"},
+		{"recursive root", "a.json", `{"properties": {"kids": {"items": {"$ref": "#"}}}}`, "kids: the schema is recursive"},
+		{"circle of references", "a.json", `{"$ref": "#/$defs/a", "$defs": {"a": {"$ref": "#/$defs/b"}, "b": {"$ref": "#/$defs/a"}}}`, "recursive"},
+		{"reference to nothing", "a.json", `{"properties": {"a": {"$ref": "#/$defs/b"}}}`, "points at nothing"},
+		{"reference to a file", "a.json", `{"properties": {"a": {"$ref": "b.json"}}}`, "is not in this file"},
+		{"unknown JSON type", "a.json", `{"properties": {"a": {"type": "text"}}}`, "'text' is not a type"},
+		{"references that multiply", "a.json", doubling(20), "more than 50000 fields"},
+		{"no table", "a.sql", "SELECT 1", "no CREATE TABLE"},
+		{"table from a query", "a.sql", "CREATE TABLE t AS SELECT 1", "no CREATE TABLE with a list of columns"},
+		{"open list", "a.sql", "\nCREATE TABLE t (a INT", "line 2: the list of columns of t is not closed"},
+		{"open quote", "a.sql", "CREATE TABLE t (\na INT COMMENT 'x)", "line 2: a quote or comment is not closed"},
+		{"open comment", "a.sql", "CREATE TABLE t (a INT) /* x", "a quote or comment is not closed"},
+		{"open struct", "a.sql", "CREATE TABLE t (a STRUCT<b INT)", "the type of t.a lacks its '>'"},
+		{"map of one type", "a.sql", "CREATE TABLE t (a MAP<INT>)", "the map of t.a has 1 types"},
+		{"no type", "a.sql", "CREATE TABLE t (a)", "expected a column's name and type"},
+		{"unknown key", "a.sql", "CREATE TABLE t (a INT, PRIMARY KEY (b))", "'b', which is not a column of t"},
+		{"unknown partition", "a.sql", "CREATE TABLE t (a INT) PARTITIONED BY (b)", "'b', which is not a column of t"},
+		{"repeated column", "a.sql", "CREATE TABLE t (a INT, a INT)", "it gives no valid contract"},
+		{"deep type", "a.sql", "CREATE TABLE t (a " + strings.Repeat("ARRAY<", 40) + "INT" + strings.Repeat(">", 40) + ")", "nested more than 30 deep"},
+		{"older standard", "a.yaml", "dataContractSpecification: 1.1.0", "Data Contract Specification"},
+		{"older ODCS", "a.yaml", "{kind: DataContract, apiVersion: v2.2.0}", "ODCS v2.2.0 is not supported"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			text, warnings, err := Import(test.file, []byte(test.input), Options{})
+			if err == nil || !strings.Contains(err.Error(), test.want) {
+				t.Errorf("got the error %v, want one with %q", err, test.want)
+			}
+			if text != "" || warnings != nil {
+				t.Errorf("got partial output: %q, %q", text, warnings)
+			}
+		})
+	}
+}
+
+func FuzzDDL(f *testing.F) {
+	files, _ := filepath.Glob("testdata/*.sql") // the pattern is well formed
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(data)
+	}
+	f.Add([]byte("CREATE TABLE t (a INT CHECK (a IN (1, -2)), b MAP<INT, STRUCT<c: INT>>) PARTITIONED BY (a)"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		text, _, err := Import("fuzz.sql", data, Options{})
+		if c, findings := contract.Parse("imported.yaml", []byte(text)); err == nil && c == nil {
+			t.Errorf("the result is invalid: %v\n%s", findings, text)
+		}
+		if err != nil && text != "" {
+			t.Errorf("the error %v came with output:\n%s", err, text)
+		}
+	})
+}
