@@ -11,11 +11,11 @@ import (
 
 // crossCheck reports on each pair of contracts of which at least one is a subject.
 func (r *run) crossCheck(n *neighbours, subjects []*entry) (findings []report.Finding) {
-	isSubject := map[*entry]bool{}
+	isSubject := make(map[*entry]bool, len(subjects))
 	for _, e := range subjects {
 		isSubject[e] = true
 	}
-	producers := map[string][]declaration{}
+	producers := make(map[string][]declaration, len(n.known))
 	for key, declarations := range n.byLocation {
 		for _, d := range declarations {
 			if d.dataset.Output {

@@ -39,7 +39,7 @@ type verdict struct {
 // judge checks the subjects: alone, against the base, and against all the other entries.
 func (r *run) judge(s *settings, entries, subjects []*entry) *verdicts {
 	inParallel(len(subjects), func(i int) { subjects[i].load() })
-	v := &verdicts{subjects: subjects, needed: map[*policy.Exemption]bool{}, touched: map[*entry]bool{}}
+	v := &verdicts{subjects: subjects, needed: map[*policy.Exemption]bool{}, touched: make(map[*entry]bool, len(subjects))}
 	if r.base != nil {
 		v.pairs = r.pair(entries)
 	}
@@ -50,7 +50,7 @@ func (r *run) judge(s *settings, entries, subjects []*entry) *verdicts {
 			r.compare(s, v.pairs.earlier[subjects[i]], subjects[i], rec, &each[i])
 		}
 	})
-	judged := map[string]bool{}
+	judged := make(map[string]bool, len(subjects))
 	for i, e := range subjects {
 		v.findings, v.proofs, v.changes = append(v.findings, against(e, each[i].findings)...), append(v.proofs, each[i].proofs...), append(v.changes, each[i].changes...)
 		v.touched[e], judged[e.id()] = each[i].touched, judged[e.id()] || e.contract != nil

@@ -125,7 +125,7 @@ func (r *run) settle(result *verdicts) []report.Finding {
 	if r.base != nil && r.NewOnly {
 		r.lowerOldErrors(findings, result)
 	}
-	place := map[string]int{}
+	place := make(map[string]int, len(r.report.Contracts))
 	for i, file := range r.report.Contracts {
 		place[file] = i + 1
 	}

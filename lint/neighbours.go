@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/yamldoc"
@@ -27,8 +29,11 @@ type declaration struct {
 }
 
 func newNeighbours(s *settings, entries, subjects []*entry, earlier map[*entry]*entry) *neighbours {
-	n := &neighbours{settings: s, byID: map[string][]*entry{}, byLocation: map[string][]declaration{}, searched: map[string]bool{}}
-	isSubject := map[*entry]bool{}
+	n := &neighbours{
+		settings: s, searched: map[string]bool{},
+		byID: make(map[string][]*entry, len(subjects)), byLocation: make(map[string][]declaration, 2*len(subjects)),
+	}
+	isSubject := make(map[*entry]bool, len(subjects))
 	for _, e := range subjects {
 		isSubject[e] = true
 		n.index(e)
@@ -104,7 +109,7 @@ func (n *neighbours) search(words []string) {
 	inParallel(len(n.unread), func(i int) {
 		if found[i] = len(fresh) > mostWords; !found[i] {
 			text, _ := n.unread[i].side.read(n.unread[i].Name, yamldoc.MaxBytes) // an unreadable file names nothing
-			text = bytes.ToLower(text)
+			text = toLower(text)
 			found[i] = slices.ContainsFunc(fresh, func(word string) bool { return mayName(text, word) })
 		}
 		if found[i] {
@@ -120,6 +125,25 @@ func (n *neighbours) search(words []string) {
 		}
 	}
 	n.unread = rest
+}
+
+// lowerASCII maps each ASCII byte to lower case.
+var lowerASCII = func() (table [256]byte) {
+	for c := range byte(utf8.RuneSelf) {
+		table[c] = byte(unicode.ToLower(rune(c)))
+	}
+	return table
+}()
+
+// toLower is bytes.ToLower, but overwrites its argument, since the hook lowers every contract of the repository.
+func toLower(text []byte) []byte {
+	for i, c := range text {
+		if c >= utf8.RuneSelf {
+			return bytes.ToLower(text)
+		}
+		text[i] = lowerASCII[c]
+	}
+	return text
 }
 
 // at returns the declarations of a location.

@@ -1,8 +1,8 @@
 package yamldoc
 
 import (
-	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -25,10 +25,12 @@ type scanner struct {
 	// indent is that of the current line, or -1 at the end of the text.
 	indent int
 	ascii  bool
-	// pending holds the children of the open collections, so that each is allocated once, at its final size.
-	pending      []Node
-	depth, nodes int
+	// pending holds the children of the open collections. On closing they move to spare, which saves an allocation each.
+	pending, spare []Node
+	depth, nodes   int
 }
+
+var pendingRoom = sync.Pool{New: func() any { return new([64]Node) }}
 
 // scan returns the tree that parseGeneral would, or nil to leave the text to it.
 func scan(text string) *Node {
@@ -36,7 +38,9 @@ func scan(text string) *Node {
 	if !printable || len(text) > maxNodes && roughNodeCount(text) > maxNodes {
 		return nil
 	}
-	s := scanner{rest: text, ascii: ascii, pending: make([]Node, 0, 32)}
+	room, _ := pendingRoom.Get().(*[64]Node)
+	defer pendingRoom.Put(room)
+	s := scanner{rest: text, ascii: ascii, pending: room[:0]}
 	if s.nextLine(); s.line == "---" {
 		s.nextLine()
 	}
@@ -49,16 +53,12 @@ func scan(text string) *Node {
 
 // characters finds tabs, controls and unusual spaces, each of which has rules of its own.
 func characters(text string) (printable, ascii bool) {
-	ascii = true
-	for _, r := range text {
-		if ' ' <= r && r <= '~' || r == '\n' {
-			continue
-		}
-		if ascii = false; !unicode.IsPrint(r) {
-			return false, false
+	for i := range len(text) {
+		if c := text[i]; (c < ' ' || c > '~') && c != '\n' {
+			return !strings.ContainsFunc(text[i:], func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }), false
 		}
 	}
-	return true, ascii
+	return true, true
 }
 
 // nextLine moves to the next line that is neither blank nor a comment.
@@ -83,9 +83,11 @@ func (s *scanner) peek(ahead int) byte {
 }
 
 func (s *scanner) skipSpaces() {
-	for s.peek(0) == ' ' {
-		s.at++
+	line, at := s.line, s.at
+	for at < len(line) && line[at] == ' ' {
+		at++
 	}
+	s.at = at
 }
 
 // atLineEnd skips spaces, and reports whether at most a comment is left.
@@ -118,20 +120,29 @@ func (s *scanner) add(child *Node) bool {
 }
 
 func (s *scanner) close(n *Node, kind Kind, first int) {
-	if n.Kind = kind; len(s.pending) > first {
-		n.Children = slices.Clone(s.pending[first:])
+	const batch = 32
+	if count := len(s.pending) - first; count > 0 {
+		if count > len(s.spare) {
+			s.spare = make([]Node, max(count, batch))
+		}
+		n.Children, s.spare = s.spare[:count:count], s.spare[count:]
+		copy(n.Children, s.pending[first:])
 	}
-	s.pending, s.depth = s.pending[:first], s.depth-1
+	n.Kind, s.pending, s.depth = kind, s.pending[:first], s.depth-1
 }
 
-func isWordStart(c byte) bool {
-	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '_' || c >= utf8.RuneSelf
-}
+// inWord marks the bytes that never mean anything to YAML.
+var inWord = func() (table [256]bool) {
+	for c := range table {
+		table[c] = 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '_' || c >= utf8.RuneSelf
+	}
+	return table
+}()
 
 // keyLength returns the length of the key that stands here before its colon, or 0.
 func (s *scanner) keyLength() int {
 	length := 0
-	for c := s.peek(0); isWordStart(c) || length > 0 && (c == '-' || c == '.' || c == '/'); c = s.peek(length) {
+	for c := s.peek(0); inWord[c] || length > 0 && (c == '-' || c == '.' || c == '/'); c = s.peek(length) {
 		length++
 	}
 	if after := s.peek(length + 1); s.peek(length) != ':' || after != ' ' && after != 0 {
@@ -156,11 +167,13 @@ func (s *scanner) key(child *Node, first int) bool {
 	return true
 }
 
+// blockMap declares child outside its loop, as the other collections do: inside, each one would go on the heap.
 func (s *scanner) blockMap(n *Node) bool {
+	var child Node
 	first, ok := s.open()
 	// A line that is indented further than its map, such as the rest of a scalar, ends every open collection early.
 	for column := s.at; ok; {
-		child := s.here()
+		child = s.here()
 		if ok = s.key(&child, first) && s.blockValue(&child, column) && s.add(&child); s.indent != column {
 			break
 		}
@@ -184,11 +197,12 @@ func (s *scanner) blockValue(n *Node, column int) bool {
 }
 
 func (s *scanner) blockList(n *Node) bool {
+	var child Node
 	first, ok := s.open()
 	for column := s.at; ok && s.indent == column && s.atDash(); {
 		s.at++
 		s.skipSpaces()
-		child := s.here()
+		child = s.here()
 		if s.keyLength() > 0 {
 			ok = s.blockMap(&child)
 		} else {
@@ -220,6 +234,7 @@ func (s *scanner) inline(n *Node, inFlow bool) bool {
 }
 
 func (s *scanner) flow(n *Node, kind Kind, closer byte) bool {
+	var child Node
 	first, ok := s.open()
 	s.at++
 	for s.skipSpaces(); ok && s.peek(0) != closer; s.skipSpaces() {
@@ -230,7 +245,7 @@ func (s *scanner) flow(n *Node, kind Kind, closer byte) bool {
 			s.at++
 			s.skipSpaces()
 		}
-		child := s.here()
+		child = s.here()
 		if kind == Map && !s.key(&child, first) {
 			return false
 		}
@@ -273,19 +288,19 @@ var (
 
 func (s *scanner) plain(n *Node, inFlow bool) bool {
 	start := s.at
-	if c := s.peek(0); !isWordStart(c) && !oneOf(c, "/.$^(+~") && (c != '-' || !isWordStart(s.peek(1))) {
+	if c := s.peek(0); !inWord[c] && !oneOf(c, "/.$^(+~") && (c != '-' || !inWord[s.peek(1)]) {
 		return false
 	}
 	for ; s.at < len(s.line); s.at++ {
 		c := s.line[s.at]
-		if isWordStart(c) {
+		if inWord[c] {
 			continue
 		}
 		if c == '#' && s.line[s.at-1] == ' ' || inFlow && (c == ',' || c == ']' || c == '}') {
 			break
 		}
 		// A colon is certainly text only inside a word, as in s3://lake or pii:email.
-		insideWord := isWordStart(s.line[s.at-1]) && (isWordStart(s.peek(1)) || s.peek(1) == '/')
+		insideWord := inWord[s.line[s.at-1]] && (inWord[s.peek(1)] || s.peek(1) == '/')
 		if c == ':' && !insideWord || inFlow && oneOf(c, `[{#?"'`) {
 			return false
 		}
