@@ -63,19 +63,21 @@ func tokenize(text, dialect string) (tokens cursor, _ error) {
 	if slices.Contains([]string{"spark", "snowflake", "bigquery"}, dialect) {
 		lexemes = escapingTokens
 	}
-	for line, size := 1, 0; text != ""; line, text = line+strings.Count(text[:size], "\n"), text[size:] {
+	for line := 1; text != ""; {
+		var size int
 		if found := gap.FindStringSubmatch(text); found != nil {
 			if last := len(tokens) - 1; found[1] != "" && last >= 0 && tokens[last].line == line {
 				tokens[last].remark = strings.TrimSpace(found[1])
 			}
 			size = len(found[0])
-			continue
+		} else {
+			t := token{line: line}
+			if t.kind, t.text, size = firstToken(text, lexemes); size == 0 {
+				return tokens, fmt.Errorf("line %d: a quote or comment is not closed", line)
+			}
+			tokens = append(tokens, t)
 		}
-		t := token{line: line}
-		if t.kind, t.text, size = firstToken(text, lexemes); size == 0 {
-			return tokens, fmt.Errorf("line %d: a quote or comment is not closed", line)
-		}
-		tokens = append(tokens, t)
+		line, text = line+strings.Count(text[:size], "\n"), text[size:]
 	}
 	return tokens, nil
 }
