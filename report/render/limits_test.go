@@ -47,7 +47,9 @@ func TestGitHubCutsEachLevelApart(t *testing.T) {
 
 func TestSARIFCutsTheLeastSerious(t *testing.T) {
 	text := written(t, "sarif", crowded(mostResults+1))
-	var log struct{ Runs []struct{ Results []struct{} } }
+	var log struct {
+		Runs []struct{ Results []struct{} }
+	}
 	if err := json.Unmarshal([]byte(text), &log); err != nil {
 		t.Fatal(err)
 	}

@@ -133,7 +133,7 @@ func (w textWriter) finding(f *report.Finding) {
 		w.line(indent, "remediation: ", Plain(f.Remediation))
 	}
 	if f.File != "" {
-		w.line(indent, w.paint("at "+Plain(f.Position.String())+code, color.Faint))
+		w.line(indent, w.paint("at "+Plain(f.String())+code, color.Faint))
 	}
 	if w.Excerpts && f.Excerpt != "" && f.Severity != report.Note {
 		w.excerpt(f)
