@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding"
 
 	"github.com/invaract/invaract-lint/contract"
 )
@@ -125,7 +127,26 @@ func (s *parquetSource) shape() string { return s.schema.String() }
 
 func (s *parquetSource) newWriter(out io.Writer) writer {
 	const rowsPerGroup = 100_000
-	return parquetWriter{parquet.NewWriter(out, s.schema, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowsPerGroup))}
+	return parquetWriter{parquet.NewWriter(out, parquet.NewSchema(s.schema.Name(), reencoded{Node: s.schema}), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowsPerGroup))}
+}
+
+// reencoded leaves the encoding of a column to the writer. A file's schema may name one that only its levels used.
+type reencoded struct {
+	parquet.Node
+	field parquet.Field
+}
+
+func (reencoded) Encoding() encoding.Encoding { return nil }
+
+func (r reencoded) Name() string { return r.field.Name() }
+
+func (r reencoded) Value(base reflect.Value) reflect.Value { return r.field.Value(base) }
+
+func (r reencoded) Fields() (fields []parquet.Field) {
+	for _, f := range r.Node.Fields() {
+		fields = append(fields, reencoded{f, f})
+	}
+	return fields
 }
 
 type parquetWriter struct{ *parquet.Writer }

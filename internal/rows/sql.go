@@ -89,7 +89,7 @@ func (r *rules) sqlSource(out *strings.Builder, d *contract.Dataset, from, view 
 
 func sqlMembers(fields []*field, separator string) (members []string) {
 	for _, f := range fields {
-		members = append(members, quoteName(f.Name)+separator+sqlType(f.DeclaredType()))
+		members = append(members, quoteName(f.Name)+separator+sqlType(f.dataType))
 	}
 	return members
 }
@@ -146,7 +146,7 @@ func fieldTests(f *field, value string, depth int) (tests []sqlTest) {
 	for _, check := range f.checks {
 		tests = append(tests, sqlTest{f.path + ": " + string(check.Kind), "NOT (" + holds(check, f.dataType, value) + ")"})
 	}
-	return append(tests, memberTests(f, f.DeclaredType(), value, depth)...)
+	return append(tests, memberTests(f, f.dataType, value, depth)...)
 }
 
 // memberTests reaches the members of a struct, also through arrays and the values of maps.

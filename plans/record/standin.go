@@ -84,7 +84,9 @@ func (s *standIn) orderAs(format string) {
 func (r *dryRun) loadTable(m *message) (answer, error) {
 	place := ir.Dataset{Table: tableName(m.Table), Options: m.Options}
 	found := r.find(place)
-	if format := strings.ToLower(m.Table[1]); found == nil && len(m.Table) == 3 && slices.Contains(pathNamespace, format) {
+	// A relative location also matches the end of a table's name, but csv.`raw/rates` can only be a path.
+	isPath := found == nil || strings.Contains(m.Table[len(m.Table)-1], "/")
+	if format := strings.ToLower(m.Table[1]); isPath && len(m.Table) == 3 && slices.Contains(pathNamespace, format) {
 		place = ir.Dataset{Path: m.Table[2], Format: format, Options: m.Options}
 		if found = r.find(place); found != nil {
 			found.asReadBy(place)
