@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [spark]
+  build-tags: [spark, precommit]
 linters:
   default: standard
   enable: [copyloopvar, errorlint, misspell, nilerr, unconvert, unparam, usestdlibvars, wastedassign]

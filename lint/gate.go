@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 
@@ -21,7 +22,7 @@ func (r *run) withBasePolicy(findings []report.Finding) []report.Finding {
 		touched[e.Shown] = isTouched && (e.id() != "" || result.pairs.earlier[e] != nil && result.pairs.earlier[e].id() != "")
 	}
 	key := func(f report.Finding) [4]string {
-		return [4]string{string(f.Code), f.PolicyID, f.Position.String(), f.Message}
+		return [4]string{string(f.Code), f.PolicyID, fmt.Sprint(f.Position), f.Message}
 	}
 	for i, f := range findings {
 		have[key(f)] = i

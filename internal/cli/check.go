@@ -41,7 +41,7 @@ type checkCommand struct {
 
 func (c *checkCommand) Run(a *app) error {
 	options, err := c.options(a, c.Staged)
-	if err = errors.Join(err, c.outputFlags.check()); err != nil {
+	if err = errors.Join(err, c.check()); err != nil {
 		return err
 	}
 	options.Staged, options.NewOnly, options.PolicyFromBase = c.Staged, c.NewOnly, c.PolicyFrom == "base"

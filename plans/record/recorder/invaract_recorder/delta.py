@@ -1,6 +1,6 @@
 """A stand-in for the delta package: DeltaTable builds the plan that the same SQL would."""
 
-from typing import Any, Optional, Union
+from typing import Any, Optional, Union, cast
 
 from pyspark.sql import Column, DataFrame, SparkSession, functions
 
@@ -15,7 +15,7 @@ class Catalyst:
     """Builds and runs Spark's own logical plans."""
 
     def __init__(self, session: SparkSession) -> None:
-        self.jvm: Any = session._jvm
+        self.jvm = cast(Any, session._jvm)
         self.session = session._jsparkSession
         self.plans = self.jvm.org.apache.spark.sql.catalyst.plans.logical
 

@@ -8,7 +8,9 @@ from pyspark.sql import DataFrameReader, SparkSession, SQLContext
 
 from .host import Host
 
-RDD_READS = "textFile wholeTextFiles binaryFiles binaryRecords pickleFile sequenceFile hadoopFile hadoopRDD newAPIHadoopFile newAPIHadoopRDD"
+RDD_READS = (
+    "textFile wholeTextFiles binaryFiles binaryRecords pickleFile sequenceFile hadoopFile hadoopRDD newAPIHadoopFile newAPIHadoopRDD"
+)
 
 
 def install(host: Host, session: SparkSession) -> None:
@@ -17,9 +19,10 @@ def install(host: Host, session: SparkSession) -> None:
     keep_local_rows()
     for name in ("checkpoint", "localCheckpoint", "cache", "persist", "unpersist"):
         setattr(frame, name, lambda self, *_, **__: self)
+    owner: type
     for owner, name in ((frame, "show"), (frame, "explain"), (SparkContext, "setCheckpointDir")):
         setattr(owner, name, lambda *_, **__: None)
-    unseen = {
+    unseen: dict[type, list[str]] = {
         RDD: [name for name in dir(RDD) if name.startswith(("saveAs", "foreach"))],
         frame: ["foreach", "foreachPartition"],
         SparkContext: RDD_READS.split(),

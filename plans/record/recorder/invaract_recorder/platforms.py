@@ -60,7 +60,9 @@ def make_dbutils(host: Host, job: dict[str, Any]) -> Refusing:
             raise KeyError(f"the widget '{name}' has no value: give it under the job's 'params', or as --{name} in its 'args'")
         return value
 
-    widgets = SimpleNamespace(text=declare, dropdown=declare, combobox=declare, multiselect=declare, get=widget, remove=ignore, removeAll=ignore)
+    widgets = SimpleNamespace(
+        text=declare, dropdown=declare, combobox=declare, multiselect=declare, get=widget, remove=ignore, removeAll=ignore
+    )
     return Refusing(
         host,
         "dbutils",
@@ -82,7 +84,9 @@ def resolved_options(args: list[str], options: list[str]) -> dict[str, str]:
 
 def provide_glue(host: Host, session: SparkSession) -> None:
     def context(*_: Any, **__: Any) -> Refusing:
-        return Refusing(host, "DynamicFrames: GlueContext", spark_session=session, get_logger=lambda: logging.getLogger("glue"), sql=session.sql)
+        return Refusing(
+            host, "DynamicFrames: GlueContext", spark_session=session, get_logger=lambda: logging.getLogger("glue"), sql=session.sql
+        )
 
     frames = Refusing(host, "DynamicFrame")
     provide("awsglue", DynamicFrame=frames)

@@ -105,7 +105,7 @@ def source_of(code: types.CodeType) -> str:
     for node in ast.walk(ast.parse("".join(linecache.getlines(code.co_filename)))):
         if isinstance(node, ast.Lambda) and code.co_name == "<lambda>" and node.lineno == code.co_firstlineno:
             found.append(ast.unparse(node))
-        elif isinstance(node, ast.FunctionDef) and min(n.lineno for n in (node, *node.decorator_list)) == code.co_firstlineno:
+        elif isinstance(node, ast.FunctionDef) and min([node.lineno, *(d.lineno for d in node.decorator_list)]) == code.co_firstlineno:
             body = node.body[1:] if ast.get_docstring(node) else node.body
             found.append("\n".join(ast.unparse(part) for part in (node.args, *body)))
     return "\n".join(found) or code.co_code.hex()
