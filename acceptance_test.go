@@ -122,11 +122,12 @@ func shell(t *testing.T, dir string, env map[string]string, lines ...string) out
 	return execute(t, dir, env, "bash", "-ec", read(t, "testdata/cases/prelude.sh")+strings.Join(lines, "\n"))
 }
 
-func (o outcome) must(t *testing.T) {
+func (o outcome) must(t *testing.T) outcome {
 	t.Helper()
 	if o.exit != 0 {
 		t.Fatalf("exit %d: %s", o.exit, o.text)
 	}
+	return o
 }
 
 func (c testCase) judgeText(t *testing.T, o outcome) {

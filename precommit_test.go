@@ -51,4 +51,8 @@ func TestPreCommitRefusesABadCommitAndTakesAGoodOne(t *testing.T) {
 	if got, want := shell(t, user, env, `git log --format=%s`).must(t).stdout, "only a warning\nadopt\nbase\n"; got != want {
 		t.Errorf("the commits are %q, want %q", got, want)
 	}
+
+	// As in CI: the fault is already committed, and nothing is staged.
+	testCase{Exit: 1, Contains: []string{"[owned]"}}.judgeText(t, shell(t, user, env,
+		`sed -i.old s/owner:/team:/ contracts/pilots.yaml; rm contracts/*.old`, `git commit -qam unchecked --no-verify`, `pre-commit run --all-files`))
 }

@@ -46,6 +46,10 @@ func (c *checkCommand) Run(a *app) error {
 	}
 	options.Staged, options.NewOnly, options.PolicyFromBase = c.Staged, c.NewOnly, c.PolicyFrom == "base"
 	result, err := lint.Run(options)
+	if err == nil && c.Staged && outsideCommit() && len(result.Contracts) == 0 && result.Count(report.Error) == 0 {
+		options.Staged = false
+		result, err = lint.Run(options)
+	}
 	if err == nil && c.Fix {
 		result, err = a.fix(result, options)
 	}
@@ -60,6 +64,10 @@ func (c *checkCommand) Run(a *app) error {
 	}
 	return err
 }
+
+// outsideCommit reports whether pre-commit runs the hook by itself, as in "pre-commit run --all-files".
+// Nothing need be staged then, and to check nothing would be a false pass.
+func outsideCommit() bool { return os.Getenv("PRE_COMMIT") != "" && os.Getenv("GIT_INDEX_FILE") == "" }
 
 func (f *scopeFlags) options(a *app, staged bool) (lint.Options, error) {
 	options := lint.Options{

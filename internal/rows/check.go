@@ -159,6 +159,7 @@ func (c *check) judgeAll(ctx context.Context) error {
 	}
 	err = c.eachFile(func(name string, s source) error {
 		out.shapeLike(s)
+		before := c.tally.Read
 		err := c.eachRow(ctx, name, s, func(row int64, v *verdict) error {
 			c.rules.judgeOrders(v)
 			c.rules.judgeKeys(v, seen)
@@ -170,6 +171,9 @@ func (c *check) judgeAll(ctx context.Context) error {
 			}
 			return out.letters.Encode(c.deadLetter(name, row, s.current(), v.violations))
 		})
+		if c.tally.Read == before && !c.Replay {
+			c.note(report.Warning, report.Position{File: name}, "%s has no rows", name).Remediation = "Check that the export did not fail."
+		}
 		if s.ignored() > 0 {
 			c.note(report.Note, report.Position{File: name, Line: 1, Column: 1}, "%s has blank or title lines, which are not rows: %d", name, s.ignored())
 		}

@@ -153,6 +153,14 @@ func TestAmbiguityIsNamedAndNotGuessed(t *testing.T) {
 	}
 }
 
+func TestAnEmptyFileIsNoCleanPass(t *testing.T) {
+	for _, content := range []string{"", "id,status,amount,day\n"} {
+		if got := blocking(t, contractOf(t, orderFields), save(t, "in.csv", content)); got.Count(report.Warning) != 1 {
+			t.Errorf("%q: got %+v", content, got.Findings)
+		}
+	}
+}
+
 type parquetItem struct {
 	Count int32 `parquet:"count"`
 }

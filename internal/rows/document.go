@@ -30,6 +30,7 @@ func decodeDocument(text []byte) (document map[string]any) {
 func (r *rules) judgeDocument(v *verdict, document map[string]any) {
 	if document == nil {
 		v.unparseable("one JSON object in UTF-8", "other text")
+		v.violations[len(v.violations)-1].hint = "write JSON Lines: one whole object on each line, with no array around them and no comments"
 		return
 	}
 	r.object(v, r.fields, document, "", v.cells)

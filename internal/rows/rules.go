@@ -192,6 +192,8 @@ func hintFor(t contract.Type, text string) string {
 		return "a comma in a number is ambiguous: it may be a decimal comma or separate thousands. Save numbers with a decimal point, and without separators"
 	case !t.IsNumeric() && ambiguousDate.MatchString(text) && !isoDate.MatchString(text):
 		return "such a date is ambiguous: the day or the month may come first. Save dates as YYYY-MM-DD, or declare csv.dateFormat or csv.timestampFormat"
+	case t.IsIntegral() && strings.ContainsAny(text, ".eE") && values.Number(text) != nil:
+		return "a whole number may not have a point or an exponent, which Spark would not read either. Save it as digits alone"
 	case t.Name == "decimal" && values.Number(text) != nil:
 		return "the number has more digits than the type, and is not rounded"
 	}
