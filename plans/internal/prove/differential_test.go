@@ -13,10 +13,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/values"
@@ -30,8 +28,6 @@ var (
 	queryCount = flag.Int("queries", 60, "how many queries to compare with Spark")
 	seed       = flag.Uint64("seed", 1, "the seed of the generated queries")
 )
-
-type result [2]values.Value
 
 // spark runs a query over rows. ok is false if it fails.
 type spark func(q query, types [2]contract.Type, rows []map[string]any) (results []result, ok bool)
@@ -106,63 +102,6 @@ func recordAll(t *testing.T, queries []query) []*ir.Plan {
 	return plans
 }
 
-// constraintsFor returns everyday constraints, and those that only just exclude a value that Spark gave.
-func constraintsFor(t contract.Type, column int, seen []result) (all []contract.Constraint) {
-	bound := func(value string, strict bool) *contract.Bound { return &contract.Bound{Value: value, Strict: strict} }
-	kind, measures := contract.Range, []values.Value{}
-	if t.Name == "string" {
-		kind = contract.Length
-	}
-	for _, r := range seen {
-		if v := r[column]; v.Kind == values.Text {
-			measures = append(measures, values.OfInt(int64(utf8.RuneCountInString(v.Text))))
-		} else if v.Exact() != nil {
-			measures = append(measures, v)
-		}
-	}
-	text := func(v values.Value) string {
-		if v.Kind == values.Floating {
-			return strconv.FormatFloat(v.Float, 'g', -1, 64)
-		}
-		return v.Format(t)
-	}
-	if len(measures) > 0 && kind == contract.Length {
-		shortest, longest := slices.MinFunc(measures, values.Compare).Int, slices.MaxFunc(measures, values.Compare).Int
-		all = append(all, contract.Constraint{Kind: kind, Min: bound(fmt.Sprint(shortest+1), false)}, contract.Constraint{Kind: kind, Max: bound(fmt.Sprint(longest-1), false)})
-	} else if len(measures) > 0 {
-		all = append(all, contract.Constraint{Kind: kind, Min: bound(text(slices.MinFunc(measures, values.Compare)), true)},
-			contract.Constraint{Kind: kind, Max: bound(text(slices.MaxFunc(measures, values.Compare)), true)})
-	}
-	if kind == contract.Length {
-		return append(all, contract.Constraint{Kind: kind, Min: bound("1", false)}, contract.Constraint{Kind: kind, Max: bound("10", false)},
-			contract.Constraint{Kind: contract.OneOf, Values: []string{"ab", "AB", "12", "x", ""}})
-	}
-	return append(all, contract.Constraint{Kind: kind, Min: bound("0", false)}, contract.Constraint{Kind: kind, Max: bound("1000", false)})
-}
-
-// claim is one constraint on one column.
-type claim struct {
-	label  string
-	broken func(result) bool
-}
-
-func declareOutput(q query, types [2]contract.Type, seen []result) (claims []claim) {
-	output := q.contract.Outputs[0]
-	for i, name := range []string{"a", "b"} {
-		f := &contract.Field{Name: name, Type: types[i].String(), Constraints: constraintsFor(types[i], i, seen)}
-		claims = append(claims, claim{name + " " + prove.NotNull, func(r result) bool { return r[i].IsNull() }})
-		for _, c := range f.Constraints {
-			claims = append(claims, claim{name + " " + c.String(), func(r result) bool { return !holds(c, types[i], r[i]) }})
-		}
-		if i == 1 && types[0].IsNumeric() && types[1].IsNumeric() {
-			order := contract.Constraint{Kind: contract.FieldRange, Min: &contract.Bound{Value: "a"}}
-			f.Constraints, claims = append(f.Constraints, order), append(claims, claim{"b " + order.String(), func(r result) bool { return !values.Ordered(r[0], r[1], false) }})
-		}
-		output.Fields = append(output.Fields, f)
-	}
-	return claims
-}
-
 func TestVerdictsHoldOnSpark(t *testing.T) {
 	g := generator{rand.New(rand.NewPCG(*seed, 0))}
 	queries := make([]query, *queryCount+*queryCount/20+2)
@@ -179,9 +118,9 @@ func TestVerdictsHoldOnSpark(t *testing.T) {
 		columns := plans[i].Statements[0].Query.Output
 		types := [2]contract.Type{columns[0].Type, columns[1].Type}
 		seen := run.observe(q, types, q.rows, 2)
-		claims, replays := declareOutput(q, types, seen), map[string][]result{}
+		claims, replays := declareOutput(q.contract.Outputs[0], types, seen), map[string][]result{}
 		for _, verdict := range prove.Prove(plans[i], q.contract, nil) {
-			c := claims[slices.IndexFunc(claims, func(c claim) bool { return c.label == verdict.Field+" "+verdict.Constraint })]
+			c := claimOf(verdict, claims)
 			broken, where := slices.ContainsFunc(seen, c.broken), fmt.Sprintf("%s, ANSI %t, with %v", q.sql, q.ansi, q.contract.Document()["inputs"])
 			if constraints++; !broken && len(seen) > 0 {
 				held++

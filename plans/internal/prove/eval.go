@@ -97,7 +97,9 @@ func (x *replay) definition(c *ir.Column) cell {
 func (x *replay) list(exprs []*ir.Expr, r *row) []cell {
 	cells := make([]cell, len(exprs))
 	for i, e := range exprs {
-		cells[i] = x.eval(e, r)
+		if cells[i] = x.eval(e, r); !suits(cells[i].Value, e.Type) {
+			cells[i] = unknownCell
+		}
 	}
 	return cells
 }

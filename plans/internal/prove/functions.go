@@ -87,7 +87,7 @@ func datePart(low, high int64) function { return function{takes: "d", bound: who
 
 // functionOf returns nil for a call that is not in the table, or that has other arguments than the table's.
 func functionOf(e *ir.Expr) *function {
-	if e.Kind != ir.Call {
+	if e.Kind != ir.Call || mixesNumbers(e) {
 		return nil
 	}
 	for i, candidate := range functions[e.Name] {
@@ -206,7 +206,7 @@ func comparedWith(f facts, t contract.Type, operator string, other facts) facts 
 	}
 	g := grid{t}
 	switch {
-	case operator == "<>" && len(other.set) == 1:
+	case operator == "<>" && len(other.set) == 1 && suits(other.set[0], t):
 		return f.without(other.set[0], g)
 	case operator == "=" && t.Name == "string":
 		return f.meet(other.orNull("").by(""))

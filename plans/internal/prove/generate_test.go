@@ -4,27 +4,10 @@ package prove_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
-	"github.com/invaract/invaract-lint/internal/values"
 )
-
-// inputFields gives each input field's type, the constraints that it may get, and its boundary values.
-var inputFields = []struct {
-	name, dataType      string
-	constraints, values []string
-}{
-	{"i", "integer", ranges, strings.Fields("-2147483648 -100 -5 -1 0 1 2 7 10 99 100 2147483647")},
-	{"n", "long", ranges, strings.Fields("-9223372036854775808 -2147483649 -100 -5 -1 0 1 3 10 100 2147483648 9007199254740993 9223372036854775807")},
-	{"d", "double", ranges, strings.Fields("-Infinity -1.7976931348623157e308 -100 -5 -0.5 -0.0 0 5e-324 0.1 1 2.5 10 100 1e19 1.7976931348623157e308 Infinity NaN")},
-	{"m", "decimal(9,2)", ranges, strings.Fields("-9999999.99 -100 -5 -0.01 0 0.01 0.5 1 9.99 10 99.95 100 9999999.99")},
-	{"s", "string", []string{"", "{type: length, exact: 2}", "{type: length, min: 1, max: 4}", "{type: oneOf, values: [ab, AB, '12']}", "{type: length, max: 3}"},
-		[]string{"", " ", "a", "ab", "AB", "12", "ßß", " a ", "😀x", "-7", "abcd", "abcdefghijkl"}},
-}
-
-var ranges = []string{"", "{type: range, gte: 0}", "{type: range, gte: 0, lte: 100}", "{type: range, gte: -5, lte: 10}", "{type: range, gt: 0, lt: 100}", "{type: range, gte: 1, lte: 10}", "{type: range, gte: -100, lte: -1}"}
 
 // forms lists ways to build a number (N), an integer (I), a string (S) and a condition (C) of others.
 var forms = map[byte][]string{
@@ -53,10 +36,6 @@ var shapes = []string{
 	"SELECT min(N) AS a, count(N) AS b FROM SRC WHERE C GROUP BY s", "SELECT sum(N) AS a, max(I) AS b FROM SRC WHERE C",
 	"SELECT max(N) OVER (PARTITION BY s) AS a, row_number() OVER (ORDER BY i) AS b FROM SRC",
 }
-
-type generator struct{ *rand.Rand }
-
-func (g generator) pick(from []string) string { return from[g.IntN(len(from))] }
 
 // fill replaces each lone I, N, S, K or C in a form.
 func (g generator) fill(form string, depth int) string {
@@ -87,48 +66,8 @@ type query struct {
 }
 
 func (g generator) query() query {
-	text := "id: q\nversion: '1.0'\noutputs: [{name: out, location: gold.out}]\ninputs:\n- name: src\n  location: raw.src\n  schema:\n    fields:\n"
-	for _, f := range inputFields {
-		text += fmt.Sprintf("    - {name: %s, type: %q, nullable: %t, constraints: [%s]}\n", f.name, f.dataType, g.IntN(2) == 0, g.pick(f.constraints))
-	}
-	c, findings := contract.Parse("q.yaml", []byte(text))
-	if c == nil {
-		panic(fmt.Sprint(findings))
-	}
-	q := query{sql: g.fill(g.pick(shapes), 1+g.IntN(2)), ansi: g.IntN(2) == 0, contract: c}
-	for row := range 40 {
-		q.rows = append(q.rows, map[string]any{})
-		for i, f := range c.Inputs[0].Fields {
-			// The first rows pair the lowest and highest values in every way.
-			allowed := boundaryValues(f, inputFields[i].values)
-			if q.rows[row][f.Name] = allowed[g.IntN(len(allowed))]; row < 16 && i < 4 {
-				q.rows[row][f.Name] = allowed[(row>>i&1)*(len(allowed)-1)]
-			}
-			if f.Nullable && row >= 16 && g.IntN(4) == 0 {
-				q.rows[row][f.Name] = nil
-			}
-		}
-	}
-	return q
-}
-
-func boundaryValues(f *contract.Field, all []string) (allowed []string) {
-	for _, text := range all {
-		v, _ := values.Parse(text, f.DeclaredType())
-		if len(f.Constraints) == 0 || holds(f.Constraints[0], f.DeclaredType(), v) {
-			allowed = append(allowed, text)
-		}
-	}
-	return allowed
-}
-
-func holds(c contract.Constraint, t contract.Type, v values.Value) bool {
-	check, err := values.Compile(c, t)
-	if err != nil {
-		panic(err)
-	}
-	ok, _ := check.Holds(v)
-	return ok
+	c := g.contract()
+	return query{sql: g.fill(g.pick(shapes), 1+g.IntN(2)), ansi: g.IntN(2) == 0, contract: c, rows: g.rows(c)}
 }
 
 // over returns the query on these input rows.

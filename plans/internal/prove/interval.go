@@ -154,7 +154,7 @@ func (g grid) above(v values.Value, strict bool) interval {
 		all.nan = nan
 		return all
 	}
-	return interval{ordered: true, nan: all.nan && !(v.IsNaN() && strict)}
+	return interval{ordered: true, nan: all.nan && (!v.IsNaN() || !strict)}
 }
 
 // below returns the type's values that are not above v, or that are below it if strict.

@@ -207,6 +207,7 @@ func (x *replay) aggregate(e *ir.Expr, group []*row) cell {
 	case e.Name != "sum" && e.Name != "avg":
 	case len(cells) == 0:
 		return skipped
+	case !suits(cells[0].Value, e.Type):
 	case len(cells) == 1 && e.Type.IsFloating():
 		return cell{Value: toFloat(cells[0].Value, e.Type)}.from(cells[0])
 	case len(cells) == 1 && e.Name == "sum":

@@ -65,6 +65,9 @@ func (s *state) facts(t *term) facts {
 			break
 		}
 	}
+	if !f.suit(t.dataType) {
+		f = anything(t.dataType)
+	}
 	if s.memo == nil {
 		s.memo = map[*term]facts{}
 	}
