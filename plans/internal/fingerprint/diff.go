@@ -23,8 +23,8 @@ type logic struct {
 }
 
 func logicOf(s *ir.Statement) *logic {
-	in := newInliner()
-	l := &logic{Statement: s, qualifiers: in.qualifiers, columns: map[string]*meaning{}, io: ioOf(s)}
+	in := newInliner(s)
+	l := &logic{Statement: s, qualifiers: in.qualifiers, columns: map[string]*meaning{}, io: append(ioOf(s), unlikeReads(in.order.reads)...)}
 	if s.Existing != nil {
 		in.node(s.Existing)
 	}
@@ -95,6 +95,20 @@ func ioOf(s *ir.Statement) []string {
 	if s.Verb == ir.Define {
 		for _, c := range s.Query.Output {
 			add(true, "column "+c.Name+" "+c.Type.String())
+		}
+	}
+	return facts
+}
+
+// unlikeReads says which read is which, for each place that is read in more than one way.
+func unlikeReads(reads []*ir.Node) (facts []string) {
+	ways := map[string][]string{}
+	for _, n := range reads {
+		ways[n.Dataset.Key()] = append(ways[n.Dataset.Key()], placeText(n.Dataset))
+	}
+	for _, key := range slices.Sorted(maps.Keys(ways)) {
+		if texts := ways[key]; slices.Min(texts) != slices.Max(texts) {
+			facts = append(facts, "read "+strings.Join(texts, ", then "))
 		}
 	}
 	return facts

@@ -37,9 +37,11 @@ type inliner struct {
 	// reads counts the reads of each place so far, which tells the sides of a self-join apart.
 	reads        map[string]int
 	depth, steps int
-	randomCalls  map[hash]int
-	shared       map[*ir.Node]sharedResult
-	qualifiers   map[*ir.Column]string
+	order        *useOrder
+	// expansions counts the times that each random call was met, which is more than once in a shared plan.
+	expansions map[*ir.Expr]int
+	shared     map[*ir.Node]sharedResult
+	qualifiers map[*ir.Column]string
 }
 
 type sharedResult struct {
@@ -47,9 +49,9 @@ type sharedResult struct {
 	columns []*meaning
 }
 
-func newInliner() *inliner {
+func newInliner(s *ir.Statement) *inliner {
 	return &inliner{
-		columns: map[*ir.Column]*meaning{}, reads: map[string]int{}, randomCalls: map[hash]int{},
+		columns: map[*ir.Column]*meaning{}, reads: map[string]int{}, order: useOrderOf(s), expansions: map[*ir.Expr]int{},
 		shared: map[*ir.Node]sharedResult{}, qualifiers: map[*ir.Column]string{},
 	}
 }
@@ -282,6 +284,24 @@ func (in *inliner) list(exprs []*ir.Expr, rows hash) (all []*meaning) {
 var strictCalls = strings.Fields(`+ - * / % div negate abs round floor ceil cast field = < <= > >= not
 	upper lower trim length substring concat md5 sha2 to_date year month date_add datediff`)
 
+func headOf(e *ir.Expr) hash {
+	name := e.Name
+	if e.Kind == ir.UDF && e.Options["digest"] != "" {
+		name = ""
+	}
+	// The other types follow from the arguments, so a wider input does not change what is done with it.
+	var dataType string
+	if len(e.Args) == 0 || e.Is(ir.Cast, ir.Struct) || e.Kind == ir.UDF {
+		dataType = strings.ReplaceAll(e.Type.String(), " NOT NULL", "")
+	}
+	return leaf(strings.Join([]string{string(e.Kind), name, dataType, e.Mode, ir.OptionsText(e.Options), fmt.Sprint(e.Null, e.Distinct)}, "\x00"))
+}
+
+// isRandom leaves out the clock, which has one value for a whole run.
+func isRandom(e *ir.Expr) bool {
+	return e.Volatile && !strings.HasPrefix(e.Name, "current_") && e.Name != "now"
+}
+
 func (in *inliner) expr(e *ir.Expr, rows hash) *meaning {
 	switch e.Kind {
 	case ir.Ref:
@@ -295,25 +315,15 @@ func (in *inliner) expr(e *ir.Expr, rows hash) *meaning {
 			in.columns[variable] = build(leaf(fmt.Sprint("variable ", in.depth, " ", i)), variable.Expr())
 		}
 	}
-	name := e.Name
-	if e.Kind == ir.UDF && e.Options["digest"] != "" {
-		name = ""
-	}
-	// The other types follow from the arguments, so a wider input does not change what is done with it.
-	var dataType string
-	if len(e.Args) == 0 || e.Is(ir.Cast, ir.Struct) || e.Kind == ir.UDF {
-		dataType = strings.ReplaceAll(e.Type.String(), " NOT NULL", "")
-	}
-	head := leaf(strings.Join([]string{string(e.Kind), name, dataType, e.Mode, ir.OptionsText(e.Options), fmt.Sprint(e.Null, e.Distinct)}, "\x00"))
-	m := build(head, e, in.list(e.Args, rows)...)
+	m := build(headOf(e), e, in.list(e.Args, rows)...)
 	m.strict = e.Is(strictCalls...) && slices.ContainsFunc(m.args, func(arg *meaning) bool { return arg.strict })
 	if e.Kind == ir.Aggregate || e.Kind == ir.Over {
 		m.over(rows)
 	}
-	if m.volatile = m.volatile || e.Volatile; e.Volatile && !strings.HasPrefix(e.Name, "current_") && e.Name != "now" {
+	if m.volatile = m.volatile || e.Volatile; isRandom(e) {
 		// Two calls give two values, and one call that is used twice gives one.
-		in.randomCalls[m.shape]++
-		m.over(tag("call", rows, number(int64(in.randomCalls[m.shape]))))
+		in.expansions[e]++
+		m.over(tag("call", rows, number(int64(in.order.ranks[e])), number(int64(in.expansions[e]))))
 	}
 	return m
 }
