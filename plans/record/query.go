@@ -278,7 +278,8 @@ func (t *translator) join(n *catalyst) *ir.Node {
 	if node.Name == "" {
 		t.fail("the join type %v is unknown", n.Fields["joinType"])
 	}
-	left, right := t.query(t.child(n, 0)), relation{}
+	left := t.query(t.child(n, 0))
+	var right relation
 	if node.Lateral {
 		right = t.subquery(t.field(n, "right"), visible(left))
 	} else {

@@ -85,7 +85,8 @@ func Outputs(p *ir.Plan, c *contract.Contract, matcher ir.Matcher) map[*ir.State
 // add reports a finding once, however many statements cause it.
 func (v *verifier) add(f report.Finding) {
 	f.Contract = v.contract.ID
-	key := [3]string{string(f.Code), f.Position.String(), f.Message}
+	where := f.Position
+	key := [3]string{string(f.Code), where.String(), f.Message}
 	if at, said := v.said[key]; said {
 		v.findings[at].Mandated = v.findings[at].Mandated || f.Mandated
 		return
