@@ -159,3 +159,9 @@ func FuzzDDL(f *testing.F) {
 		}
 	})
 }
+
+func TestNoBreakSpaceSeparatesSQL(t *testing.T) {
+	if tokens, err := tokenize("CREATE\u00a0TABLE\u00a0t", ""); err != nil || len(tokens) != 3 {
+		t.Errorf("got %v, %v", tokens, err)
+	}
+}

@@ -36,7 +36,7 @@ func newLexeme(kind tokenKind, pattern string, escapes ...string) lexeme {
 }
 
 var (
-	gap          = regexp.MustCompile(`^(?s)(?:\s+|/\*.*?\*/|--([^\n]*))`)
+	gap          = regexp.MustCompile(`^(?s)(?:[\s\p{Zs}]+|/\*.*?\*/|--([^\n]*))`)
 	dollarQuote  = regexp.MustCompile(`^\$\w*\$`)
 	backslashes  = []string{`''`, `'`, `\'`, `'`, `\"`, `"`, `\\`, `\`, `\n`, "\n", `\t`, "\t"}
 	commonTokens = []lexeme{

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/lexer"
@@ -84,6 +85,9 @@ func syntaxError(err error, text string, unmask func(string) string) *Error {
 	line := lines[problem.Line-1]
 	if indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]; strings.Contains(indent, "\t") {
 		return &Error{problem.Line, strings.Index(indent, "\t") + 1, "a tab is used for indentation, which YAML forbids", "Indent with spaces."}
+	}
+	if before, _, found := strings.Cut(line, "\u00a0"); found && (strings.TrimSpace(before) == "" || strings.HasSuffix(before, ":") || strings.HasSuffix(before, "-")) {
+		return &Error{problem.Line, utf8.RuneCountInString(before) + 1, "a no-break space stands where YAML needs a plain one", "Type the space again; it was probably pasted from a web page."}
 	}
 	return problem
 }
