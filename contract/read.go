@@ -32,6 +32,7 @@ type reader struct {
 // file is only used in positions.
 func Parse(file string, data []byte) (*Contract, []report.Finding) {
 	doc, root := yamldoc.Read(file, data, report.InvalidContract)
+	defer doc.Recycle()
 	r := reader{doc}
 	if root == nil || r.refuseForeign(root) {
 		return nil, r.Findings
@@ -41,7 +42,7 @@ func Parse(file string, data []byte) (*Contract, []report.Finding) {
 		read = r.odcsContract
 	}
 	c := read(root)
-	c.source = string(data)
+	c.source = doc.Source
 	for i := range r.Findings {
 		r.Findings[i].Contract = c.ID
 	}

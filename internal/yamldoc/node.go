@@ -91,12 +91,17 @@ func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Rea
 // Parse reads a document. Repeated keys come back as problems beside the tree,
 // which keeps the last of each; after any other problem the tree is nil.
 func Parse(data []byte) (*Node, []*Error) {
+	_, root, problems := parse(data, new(arena))
+	return root, problems
+}
+
+func parse(data []byte, nodes *arena) (text string, root *Node, problems []*Error) {
 	text, err := decode(data)
 	if err != nil {
-		return nil, []*Error{err}
+		return "", nil, []*Error{err}
 	}
-	if root := scan(text); root != nil {
-		return root, nil
+	if root = scan(text, nodes); root == nil {
+		root, problems = parseGeneral(text)
 	}
-	return parseGeneral(text)
+	return text, root, problems
 }

@@ -13,10 +13,13 @@ import (
 // Reader takes typed values out of a document, and collects a finding for each
 // one that is missing or misshapen, so that one pass reports them all.
 type Reader struct {
-	File     string
+	File string
+	// Source is the document as Text returns it. It shares no memory with the bytes that were read.
+	Source   string
 	Findings []report.Finding
 
 	invalid report.Code
+	nodes   *arena
 	root    *Node
 	paths   map[*Node]string
 	said    map[saying]bool
@@ -29,8 +32,9 @@ type saying struct {
 
 // Read parses a file whose root must be a map. Faults get the code invalid. The node is nil if there is no tree.
 func Read(file string, data []byte, invalid report.Code) (*Reader, *Node) {
-	root, problems := Parse(data)
-	r := &Reader{File: file, invalid: invalid, root: root}
+	nodes, _ := arenas.Get().(*arena)
+	source, root, problems := parse(data, nodes)
+	r := &Reader{File: file, Source: source, invalid: invalid, nodes: nodes, root: root}
 	for _, p := range problems {
 		at := report.Position{File: file, Line: p.Line, Column: p.Column}
 		r.Findings = append(r.Findings, invalid.At(at, "could not parse - %s", p.Reason).Fix("%s", p.Fix))
@@ -42,6 +46,9 @@ func Read(file string, data []byte, invalid report.Code) (*Reader, *Node) {
 	}
 	return r, root
 }
+
+// Recycle lets a later Read overwrite the document's nodes. Their texts stay valid. Calling it is optional.
+func (r *Reader) Recycle() { r.nodes.recycle() }
 
 // Over returns a reader for another tree that was made of the same file.
 func (r *Reader) Over(root *Node) *Reader {

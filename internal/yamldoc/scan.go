@@ -1,8 +1,8 @@
 package yamldoc
 
 import (
+	"cmp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -16,7 +16,7 @@ const (
 )
 
 // scanner reads the YAML that most contracts are written in, many times faster than goccy: block maps
-// and lists, keys that are single words, and scalars and flow collections that end on their line.
+// and lists, keys that are single words, | and > scalars, and other scalars and flow collections that end on their line.
 // It has no errors. Each method returns false for whatever is not certainly in that subset.
 type scanner struct {
 	// line is the current line, at is the place in it, and rest is the text below it.
@@ -25,22 +25,17 @@ type scanner struct {
 	// indent is that of the current line, or -1 at the end of the text.
 	indent int
 	ascii  bool
-	// pending holds the children of the open collections. On closing they move to spare, which saves an allocation each.
-	pending, spare []Node
-	depth, nodes   int
+	*arena
+	depth, nodes int
 }
 
-var pendingRoom = sync.Pool{New: func() any { return new([64]Node) }}
-
 // scan returns the tree that parseGeneral would, or nil to leave the text to it.
-func scan(text string) *Node {
+func scan(text string, nodes *arena) *Node {
 	printable, ascii := characters(text)
 	if !printable || len(text) > maxNodes && roughNodeCount(text) > maxNodes {
 		return nil
 	}
-	room, _ := pendingRoom.Get().(*[64]Node)
-	defer pendingRoom.Put(room)
-	s := scanner{rest: text, ascii: ascii, pending: room[:0]}
+	s := scanner{rest: text, ascii: ascii, arena: nodes}
 	if s.nextLine(); s.line == "---" {
 		s.nextLine()
 	}
@@ -120,15 +115,7 @@ func (s *scanner) add(child *Node) bool {
 }
 
 func (s *scanner) close(n *Node, kind Kind, first int) {
-	const batch = 32
-	if count := len(s.pending) - first; count > 0 {
-		if count > len(s.spare) {
-			s.spare = make([]Node, max(count, batch))
-		}
-		n.Children, s.spare = s.spare[:count:count], s.spare[count:]
-		copy(n.Children, s.pending[first:])
-	}
-	n.Kind, s.pending, s.depth = kind, s.pending[:first], s.depth-1
+	n.Kind, n.Children, s.depth = kind, s.arena.close(first), s.depth-1
 }
 
 // inWord marks the bytes that never mean anything to YAML.
@@ -185,6 +172,9 @@ func (s *scanner) blockMap(n *Node) bool {
 // blockValue reads what follows the key in a column.
 func (s *scanner) blockValue(n *Node, column int) bool {
 	if !s.atLineEnd() {
+		if c := s.peek(0); c == '|' || c == '>' {
+			return s.blockScalar(n, column)
+		}
 		return s.lastOnLine(n)
 	}
 	switch s.nextLine(); {
@@ -194,6 +184,45 @@ func (s *scanner) blockValue(n *Node, column int) bool {
 		return s.blockMap(n)
 	}
 	return true
+}
+
+// blockScalar reads the lines below a key. None may end in a space, and folded ones must be level.
+func (s *scanner) blockScalar(n *Node, column int) bool {
+	folded, end := s.peek(0) == '>', "\n"
+	if s.at++; s.peek(0) == '-' {
+		s.at, end = s.at+1, ""
+	}
+	margin := s.rest[:len(s.rest)-len(strings.TrimLeft(s.rest, " "))]
+	if !s.atLineEnd() || len(margin) <= column {
+		return false
+	}
+	var text strings.Builder
+	for breaks := 0; s.rest != ""; breaks++ {
+		line, rest, ended := strings.Cut(s.rest, "\n")
+		content, inside := strings.CutPrefix(line, margin)
+		if strings.HasSuffix(line, " ") && (inside || strings.Trim(line, " ") == "") || inside && (!ended || folded && content[0] == ' ') {
+			return false
+		}
+		if !inside && line != "" {
+			break
+		}
+		if s.rest, s.number = rest, s.number+1; inside {
+			text.WriteString(separator(breaks, folded))
+			text.WriteString(content)
+			breaks = 0
+		}
+	}
+	n.Kind, n.Text = Scalar, text.String()+end
+	s.nextLine()
+	return true
+}
+
+// separator returns what so many line breaks stand for.
+func separator(breaks int, folded bool) string {
+	if !folded || breaks == 0 {
+		return strings.Repeat("\n", breaks)
+	}
+	return cmp.Or(strings.Repeat("\n", breaks-1), " ")
 }
 
 func (s *scanner) blockList(n *Node) bool {

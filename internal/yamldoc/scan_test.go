@@ -17,6 +17,7 @@ var inSubset = []string{
 	"a: [pii:email, 'it''s', \"\\\\d \\\"x\\\"\", -1, {b: [], c: {}}, [ ~ , null ]]",
 	"größe: [é, 日本, x]\nb: {ü: ö, c: d}   \n",
 	"a: Don't, [ever] {do} \"this\" - or a#b?\nb: ^[a-z]+$\nc: array<struct<x:int>>\n",
+	"a: |\n  b: c\n\n    # d\n\nb: >-  # folded\n    e\n    f\n\n    g\n  # no more\nc:\n- d: >\n   h\n  e: |-\n   i\n",
 	"a:\nb:   # nothing\n   # still nothing\nc: ~\nnull: 1.10\n010: yes\n",
 }
 
@@ -24,7 +25,8 @@ var inSubset = []string{
 var outsideSubset = []string{
 	"", "# only\n", "- a\n", "text\n", " a: b\n", "a: 1\na: 2\n", "a: {b: 1, b: 2}\n",
 	"a: one\n  two\n", "a:\n  - one\n    two\n", "a: \"one\n  two\"\n", "a: [b,\n  c]\n", "a:\n  text\n",
-	"a: |\n  b: c\n", "a: >-\n  b\n", "a: &x 1\nb: *x\n", "a: !!str 1\n", "a:\n  <<: {b: c}\n", "? a\n: b\n",
+	"a: |+\n  b\n", "a: |2\n  b\n", "a: |\nb: c\n", "a: |\n\n  b\n", "a: |\n  b", "a: |\n  b \n", "a: |\n  b\n \n  # c\n", "a: >\n  b\n   c\n", "a:\n- |\n  b\n",
+	"a: &x 1\nb: *x\n", "a: !!str 1\n", "a:\n  <<: {b: c}\n", "? a\n: b\n",
 	"a: b: c\n", "a: b:\n", "a: 'b' c\n", "a: \"b\"#c\n", "a: \"\\n\"\n", "a: [b: c]\n", "a: [b,]\n", "a: {b}\n", "a: [b #c]\n",
 	"a:\n-\nb: c\n", "a:\n  - - b\n", "a:\n    b: 1\n  c: 2\n", "a:\n  - b\n  c: d\n", "a: b\n- c\n",
 	"a: b\n---\nc: d\n", "a: b\n...\n", "a:\tb\n", "a: b\u0085c\n", "a: b\u00a0\n",
@@ -38,7 +40,7 @@ func agree(t *testing.T, data []byte) bool {
 	if err != nil {
 		return false
 	}
-	fast := scan(text)
+	fast := scan(text, new(arena))
 	if fast == nil {
 		return false
 	}
@@ -75,7 +77,7 @@ func TestScannerReadsItsSubset(t *testing.T) {
 
 func TestScannerLeavesTheRest(t *testing.T) {
 	for _, text := range outsideSubset {
-		if root := scan(text); root != nil {
+		if root := scan(text, new(arena)); root != nil {
 			t.Errorf("%q was read as %s", text, dump(root))
 		}
 	}
@@ -142,10 +144,17 @@ func generate(random *rand.Rand) string {
 		}
 		return text
 	}
-	text := pick("", "", "---\n", "# c\n") + key() + pick("", "", " "+value(0))
+	blockScalar := func() string {
+		text, margin := pick(" |", " >", " |-", " >-")+pick("", "", "", " ", " # c", "#"), pick(" ", "  ", "     ")
+		for range 1 + random.IntN(3) {
+			text += pick("\n", "\n", "\n\n", "\n\n\n") + margin + pick("", "", "", " ") + value(0)
+		}
+		return text
+	}
+	text := pick("", "", "---\n", "# c\n") + key() + pick("", "", " "+value(0), blockScalar())
 	for range random.IntN(5) {
 		text += pick("\n", "\n", "\n", "\n\n", "  \n", " # c: d\n", "\n  #"+value(0)+"\n") + pick("", "", " ", "  ", "  ", "    ")
-		text += pick(key(), key()+" "+value(0), key()+" x", "- "+value(0), "- "+key(), "- "+key()+" "+value(0))
+		text += pick(key(), key()+" "+value(0), key()+" x", "- "+value(0), "- "+key(), "- "+key()+" "+value(0), key()+blockScalar())
 	}
 	return text + pick("", "\n", " ", " #")
 }
