@@ -63,31 +63,34 @@ var (
 	plainWord  = regexp.MustCompile(`^[\w+./:-]+$`)
 )
 
-func (r *run) findBase() {
+// findBase returns nil if there is nothing to compare with. It changes nothing in the run.
+func (r *run) findBase() (*base, []report.Finding) {
 	if r.NoBase {
-		return
+		return nil, nil
 	}
 	repo := r.workspace.Repo
 	var heads []*gitrepo.Commit
 	if repo != nil {
 		head, err := repo.Resolve("HEAD")
 		if err != nil && !errors.Is(err, gitrepo.ErrUnknownRevision) {
-			r.add(unavailable("HEAD", err, "git fetch origin"))
-			return
+			return without(unavailable("HEAD", err, "git fetch origin"))
 		}
 		heads = slices.DeleteFunc([]*gitrepo.Commit{head, repo.Merging()}, func(c *gitrepo.Commit) bool { return c == nil })
 	}
 	switch c := r.namedBase(heads); {
 	case c != nil && repo == nil:
-		r.add(unavailable(c.ref, errors.New("this folder is not in a Git repository"), "git clone, then "+c.fetch))
+		return without(unavailable(c.ref, errors.New("this folder is not in a Git repository"), "git clone, then "+c.fetch))
 	case c != nil && len(heads) > 0 || r.Base != "":
-		if err := r.useBase(c, heads); err != nil {
-			r.add(unavailable(c.ref, err, r.fetchFor(c, err)))
+		commit, err := r.mergeBase(c, heads)
+		if err != nil {
+			return without(unavailable(c.ref, err, r.fetchFor(c, err)))
 		}
-	default:
-		r.guessBase(heads)
+		return r.loadBase(c.ref, commit)
 	}
+	return r.guessBase(heads)
 }
+
+func without(why report.Finding) (*base, []report.Finding) { return nil, []report.Finding{why} }
 
 func (r *run) namedBase(heads []*gitrepo.Commit) *candidate {
 	if r.Base != "" {
@@ -102,18 +105,17 @@ func (r *run) namedBase(heads []*gitrepo.Commit) *candidate {
 	return nil
 }
 
-func (r *run) guessBase(heads []*gitrepo.Commit) {
+func (r *run) guessBase(heads []*gitrepo.Commit) (*base, []report.Finding) {
 	why := "none is named, and there is no " + strings.Join(usualBases, ", ")
 	for i := 0; i < len(usualBases) && len(heads) > 0; i++ {
 		c := named(usualBases[i])
 		c.revisions = c.revisions[:1]
-		err := r.useBase(c, heads)
+		commit, err := r.mergeBase(c, heads)
 		if err == nil {
-			return
+			return r.loadBase(c.ref, commit)
 		}
 		if !errors.Is(err, gitrepo.ErrUnknownRevision) {
-			r.add(report.NotCompared.At(report.Position{}, "nothing was compared with the base '%s': %v", c.ref, err).Fix("Run: %s", r.fetchFor(c, err)))
-			return
+			return without(report.NotCompared.At(report.Position{}, "nothing was compared with the base '%s': %v", c.ref, err).Fix("Run: %s", r.fetchFor(c, err)))
 		}
 	}
 	if r.workspace.Repo == nil {
@@ -121,7 +123,7 @@ func (r *run) guessBase(heads []*gitrepo.Commit) {
 	} else if len(heads) == 0 {
 		why = "there is no commit yet"
 	}
-	r.add(report.NotCompared.At(report.Position{}, "nothing was compared with a base: %s", why).Fix("Name one with --base or in the config, or pass --no-base."))
+	return without(report.NotCompared.At(report.Position{}, "nothing was compared with a base: %s", why).Fix("Name one with --base or in the config, or pass --no-base."))
 }
 
 func (r *run) fetchFor(c *candidate, err error) string {
@@ -138,7 +140,7 @@ func unavailable(ref string, err error, fetch string) report.Finding {
 	return report.BaseUnavailable.At(report.Position{}, "the base '%s' cannot be read, so nothing was compared: %v", ref, err).Fix("Run: %s", fetch)
 }
 
-func (r *run) useBase(c *candidate, heads []*gitrepo.Commit) (err error) {
+func (r *run) mergeBase(c *candidate, heads []*gitrepo.Commit) (_ *gitrepo.Commit, err error) {
 	repo := r.workspace.Repo
 	var tip *gitrepo.Commit
 	for _, revision := range c.revisions {
@@ -147,37 +149,32 @@ func (r *run) useBase(c *candidate, heads []*gitrepo.Commit) (err error) {
 		}
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	commit, err := repo.MergeBase(tip, heads...)
 	if errors.Is(err, gitrepo.ErrNoMergeBase) && c.isAncestor {
-		commit, err = tip, nil
+		return tip, nil
 	}
-	if err != nil {
-		return err
-	}
-	b := &base{side: newSide(r.workspace.Of(repo.Tree(commit))), Base: report.Base{Ref: c.ref, Commit: string(commit.ID)}}
-	r.base, r.report.Base = b, &b.Base
-	r.loadBase()
-	return nil
+	return commit, err
 }
 
 // loadBase discovers the base's contracts as its own config did.
-func (r *run) loadBase() {
-	b := r.base
+func (r *run) loadBase(ref string, commit *gitrepo.Commit) (b *base, notes []report.Finding) {
+	b = &base{side: newSide(r.workspace.Of(r.workspace.Repo.Tree(commit))), Base: report.Base{Ref: ref, Commit: string(commit.ID)}}
 	var findings []report.Finding
 	if b.settings, findings = r.loadSettings(b.source, true); b.settings == nil {
 		// Reading it again shows whether it is invalid, or only absent from the clone.
-		if _, _ = b.read(r.workspace.Name(findings[0].File), 1); b.lacking.Load() == nil {
-			r.add(report.NotCompared.At(report.Position{File: findings[0].File}, "the policy and config were not compared with the base, where this file is invalid").
+		if _, _ = b.read(nil, r.workspace.Name(findings[0].File), 1); b.lacking.Load() == nil {
+			notes = append(notes, report.NotCompared.At(report.Position{File: findings[0].File}, "the policy and config were not compared with the base, where this file is invalid").
 				Fix("Nothing needs to change."))
 		}
 	}
 	given := cmp.Or(b.settings, r.settings)
 	found := b.source.Discover(given.roots, given.Project)
 	if b.entries = b.list(found.Files, given); found.Err != nil {
-		b.lacking.CompareAndSwap(nil, &found.Err)
+		b.lack(found.Err)
 	}
+	return b, notes
 }
 
 // incomplete is the finding for a base of which the clone has only some files.

@@ -124,7 +124,7 @@ func (r *run) guarantees(n *neighbours, subjects []*entry) (findings []report.Fi
 			all = append(all, e.contract)
 		}
 		for _, e := range subjects {
-			if e.contract != nil && (l.paths == nil || n.Matches(l.paths, e.Name)) {
+			if e.contract != nil && l.Covers(e.Name) {
 				covered = append(covered, e.contract)
 			}
 		}

@@ -38,7 +38,7 @@ type verdict struct {
 
 // judge checks the subjects: alone, against the base, and against all the other entries.
 func (r *run) judge(s *settings, entries, subjects []*entry) *verdicts {
-	inParallel(len(subjects), func(i int) { subjects[i].load() })
+	loadAll(subjects)
 	v := &verdicts{subjects: subjects, needed: map[*policy.Exemption]bool{}, touched: make(map[*entry]bool, len(subjects))}
 	if r.base != nil {
 		v.pairs = r.pair(entries)
@@ -91,7 +91,10 @@ func (r *run) judgeAlone(s *settings, e *entry, v *verdict) (rec recording) {
 		return rec
 	}
 	given := plans.Settings{Locations: s.Locations, Options: s.Options, RuleTypes: r.RuleTypes}
-	for _, l := range s.layersFor(e.Name) {
+	for _, l := range s.layers {
+		if !l.Covers(e.Name) {
+			continue
+		}
 		result := l.Evaluate(c, r.Today)
 		injected, _ := r.implemented(s, l.InjectedRules, nil) // reported with the layer
 		v.findings, v.needed = append(v.findings, result.Findings...), append(v.needed, result.Needed...)

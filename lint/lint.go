@@ -6,6 +6,7 @@ package lint
 import (
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/invaract/invaract-lint/internal/workspace"
@@ -96,12 +97,20 @@ func (r *run) check() bool {
 	if r.add(findings...); r.settings == nil {
 		return false
 	}
-	r.findBase()
-	entries, ok := r.discover()
-	if !ok {
+	// Git is read by one goroutine at a time, so the others parse the head meanwhile.
+	var finder sync.WaitGroup
+	finder.Go(func() { r.base, findings = r.findBase() })
+	entries, discovered, ok := r.discover()
+	subjects := r.subjectsAmong(entries)
+	loadAll(subjects)
+	finder.Wait()
+	if r.base != nil {
+		r.report.Base = new(r.base.Base)
+	}
+	if r.add(append(findings, discovered...)...); !ok {
 		return false
 	}
-	result := r.judge(r.settings, entries, r.subjectsAmong(entries))
+	result := r.judge(r.settings, entries, subjects)
 	r.add(result.findings...)
 	if r.publish(result); len(r.report.Contracts) == 0 && r.touched == nil {
 		r.add(r.noContracts())

@@ -9,7 +9,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/invaract/invaract-lint/contract"
-	"github.com/invaract/invaract-lint/internal/yamldoc"
 )
 
 // neighbours finds the contracts that share an id or a location. It parses only the files that could.
@@ -107,12 +106,7 @@ func (n *neighbours) search(words []string) {
 	}
 	found := make([]bool, len(n.unread))
 	inParallel(len(n.unread), func(i int) {
-		if found[i] = len(fresh) > mostWords; !found[i] {
-			text, _ := n.unread[i].side.read(n.unread[i].Name, yamldoc.MaxBytes) // an unreadable file names nothing
-			text = toLower(text)
-			found[i] = slices.ContainsFunc(fresh, func(word string) bool { return mayName(text, word) })
-		}
-		if found[i] {
+		if found[i] = len(fresh) > mostWords || n.unread[i].mayHold(fresh...); found[i] {
 			n.unread[i].load()
 		}
 	})

@@ -30,13 +30,7 @@ func (r *run) pair(entries []*entry) pairs {
 		}
 	}
 	olds := slices.DeleteFunc(slices.Clone(r.base.entries), func(old *entry) bool { return unpaired[old.Name] == nil || workspace.IsOutside(old.Name) })
-	inParallel(len(changed)+len(olds), func(i int) {
-		if i < len(changed) {
-			changed[i].load()
-		} else {
-			olds[i-len(changed)].load()
-		}
-	})
+	loadAll(slices.Concat(changed, olds))
 	byID := func(e *entry) string { return e.id() }
 	for _, key := range []func(*entry) string{func(e *entry) string { return e.id() + "\x00" + e.Name }, byID, func(e *entry) string { return e.Name }} {
 		changed, olds = p.match(changed, olds, key)

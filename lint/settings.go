@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/invaract/invaract-lint/internal/config"
+	"github.com/invaract/invaract-lint/internal/layers"
 	"github.com/invaract/invaract-lint/internal/workspace"
 	"github.com/invaract/invaract-lint/internal/yamldoc"
 	"github.com/invaract/invaract-lint/policy"
@@ -19,15 +20,7 @@ import (
 type settings struct {
 	*workspace.Project
 	roots  []workspace.File
-	layers []*layer
-}
-
-type layer struct {
-	*policy.Policy
-	file    workspace.File
-	content []byte
-	// paths limits the layer to some contracts. It is nil for all.
-	paths []string
+	layers []*layers.Layer
 }
 
 // loadSettings returns nil if a finding is an error. On the base, a file that does not exist yet is left out.
@@ -41,20 +34,16 @@ func (r *run) loadSettings(source *workspace.Source, onBase bool) (*settings, []
 	if onBase && file.Name == "" {
 		s.roots = r.settings.roots
 	}
-	custom := r.policyTypes(project.Config)
-	for _, l := range r.layersOf(project) {
-		var err error
-		l.content, err = r.holder(source, l.file.Name, onBase).ReadSettings(l.file.Name, yamldoc.MaxBytes)
-		if err != nil && (!onBase || !errors.Is(err, fs.ErrNotExist)) {
-			findings = append(findings, workspace.Unreadable(report.InvalidPolicy, l.file, err))
+	choice := layers.Choice{Policy: r.Policy, NoPolicy: r.NoPolicy, Overlays: r.Overlays, Types: r.PolicyTypes}
+	var problems []report.Finding
+	s.layers, problems = layers.Load(project, choice, func(name string) ([]byte, error) {
+		content, err := r.holder(source, name, onBase).ReadSettings(name, yamldoc.MaxBytes)
+		if onBase && errors.Is(err, fs.ErrNotExist) {
+			err = layers.ErrLeftOut
 		}
-		if err != nil {
-			continue
-		}
-		var problems []report.Finding
-		l.Policy, problems = policy.Parse(l.file.Shown, l.content, custom)
-		s.layers, findings = append(s.layers, l), append(findings, problems...)
-	}
+		return content, err
+	})
+	findings = append(findings, problems...)
 	if report.HasError(findings) {
 		return nil, slices.DeleteFunc(findings, func(f report.Finding) bool { return f.Severity != report.Error && f.Code != report.UnknownKey })
 	}
@@ -88,47 +77,6 @@ func (r *run) holder(source *workspace.Source, name string, onBase bool) *worksp
 	return source
 }
 
-func (r *run) layersOf(project *workspace.Project) (layers []*layer) {
-	add := func(file workspace.File, paths []string) {
-		at := slices.IndexFunc(layers, func(l *layer) bool { return l.file.Name == file.Name })
-		switch {
-		case at < 0:
-			layers = append(layers, &layer{file: file, paths: paths})
-		case paths == nil || layers[at].paths == nil:
-			layers[at].paths = nil
-		default:
-			layers[at].paths = slices.Concat(layers[at].paths, paths)
-		}
-	}
-	if r.Policy != "" {
-		add(r.workspace.Spelled(r.Policy), nil)
-	} else if project.Policy != "" && !r.NoPolicy {
-		add(project.Locate(project.Policy), nil)
-	}
-	for _, overlay := range r.Overlays {
-		add(r.workspace.Spelled(overlay), nil)
-	}
-	for _, overlay := range project.Overlays {
-		if len(r.Overlays) == 0 && !r.NoPolicy {
-			add(project.Locate(overlay.File), overlay.Paths)
-		}
-	}
-	return layers
-}
-
-func (r *run) policyTypes(c *config.Config) map[string]policy.Type {
-	types := map[string]policy.Type{}
-	for name, twin := range c.CustomTypes {
-		if twin.Skip {
-			types[name] = func(policy.Subject) ([]policy.Violation, error) { return nil, nil }
-		} else if check, err := policy.CEL(twin.Expr, twin.Message); err == nil { // else it is a rule's twin
-			types[name] = check
-		}
-	}
-	maps.Copy(types, r.PolicyTypes)
-	return types
-}
-
 // layerFindings returns what no single file can show.
 func (r *run) layerFindings(s *settings) (findings []report.Finding) {
 	first := map[string]*policy.Rule{}
@@ -159,22 +107,18 @@ func (r *run) layerFindings(s *settings) (findings []report.Finding) {
 	return findings
 }
 
-func (s *settings) layersFor(name string) []*layer {
-	return slices.DeleteFunc(slices.Clone(s.layers), func(l *layer) bool { return l.paths != nil && !s.Matches(l.paths, name) })
-}
-
 // files returns the names of the config and the layers.
 func (s *settings) files() []string {
 	names := []string{s.File.Name}
 	for _, l := range s.layers {
-		names = append(names, l.file.Name)
+		names = append(names, l.File.Name)
 	}
 	return names
 }
 
 func (s *settings) equal(other *settings) bool {
 	return slices.Equal(s.files(), other.files()) && bytes.Equal(s.Content, other.Content) &&
-		slices.EqualFunc(s.layers, other.layers, func(a, b *layer) bool { return bytes.Equal(a.content, b.content) })
+		slices.EqualFunc(s.layers, other.layers, func(a, b *layers.Layer) bool { return bytes.Equal(a.Content, b.Content) })
 }
 
 // tune applies the config's severities and waivers. It also returns the waivers that cover a finding, in force or not.

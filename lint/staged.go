@@ -13,7 +13,6 @@ import (
 	"github.com/invaract/invaract-lint/internal/config"
 	"github.com/invaract/invaract-lint/internal/gitrepo"
 	"github.com/invaract/invaract-lint/internal/workspace"
-	"github.com/invaract/invaract-lint/internal/yamldoc"
 )
 
 // stage makes the index the head, and finds what the commit touches.
@@ -95,10 +94,9 @@ func (r *run) touchesJob(e *entry, files []string) bool {
 	if slices.ContainsFunc([]string{workspace.PlanSuffix, workspace.FingerprintsSuffix, ".sql", ".py"}, func(suffix string) bool { return r.touches(e.Sibling(suffix).Name) }) {
 		return true
 	}
-	text, _ := e.side.read(e.Name, yamldoc.MaxBytes) // an unreadable contract names no job
 	plan, _ := e.sibling(workspace.PlanSuffix)
 	named := func(file string) bool { return bytes.Contains(plan, []byte(path.Base(file))) }
-	if !mayName(text, "invaractLint") && !slices.ContainsFunc(files, named) || e.load().contract == nil {
+	if !e.mayHold("invaractlint") && !slices.ContainsFunc(files, named) || e.load().contract == nil {
 		return false
 	}
 	var globs, watched []string
@@ -115,11 +113,6 @@ func (r *run) touchesJob(e *entry, files []string) bool {
 		slices.ContainsFunc(globs, func(glob string) bool {
 			return slices.ContainsFunc(files, func(file string) bool { return doublestar.MatchUnvalidated(folder.NameOf(glob), file) })
 		})
-}
-
-// mayName reports whether a YAML file could hold a text: plainly, or behind an escape or another encoding.
-func mayName(file []byte, text string) bool {
-	return bytes.Contains(file, []byte(text)) || bytes.IndexByte(file, '\\') >= 0 || bytes.IndexByte(file, 0) >= 0
 }
 
 // deletedIDs returns the ids of the contracts in the touched files, as of HEAD.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/config"
+	"github.com/invaract/invaract-lint/internal/layers"
 	"github.com/invaract/invaract-lint/internal/rulespec"
 	"github.com/invaract/invaract-lint/internal/workspace"
 	"github.com/invaract/invaract-lint/policy"
@@ -30,17 +31,17 @@ func (r *run) weakenings() []report.Finding {
 	}
 	var l losses
 	for _, before := range old.layers {
-		at := slices.IndexFunc(now.layers, func(each *layer) bool { return each.file.Name == before.file.Name })
+		at := slices.IndexFunc(now.layers, func(each *layers.Layer) bool { return each.File.Name == before.File.Name })
 		if at < 0 {
 			at = r.renamed(before)
 		}
 		if at < 0 {
-			l.add(now.positionOf("overlays"), "the layer %s was dropped", before.file.Shown)
+			l.add(now.positionOf("overlays"), "the layer %s was dropped", before.File.Shown)
 			continue
 		}
 		after := now.layers[at]
-		if after.paths != nil && (before.paths == nil || len(lacking(before.paths, after.paths)) > 0) {
-			l.add(now.positionOf("overlays"), "the layer %s no longer covers %s", before.file.Shown, cmp.Or(strings.Join(lacking(before.paths, after.paths), ", "), "every contract"))
+		if after.Paths != nil && (before.Paths == nil || len(lacking(before.Paths, after.Paths)) > 0) {
+			l.add(now.positionOf("overlays"), "the layer %s no longer covers %s", before.File.Shown, cmp.Or(strings.Join(lacking(before.Paths, after.Paths), ", "), "every contract"))
 		}
 		l.rules(before, after)
 		l.allowances(before.Policy, after.Policy)
@@ -53,10 +54,10 @@ func (r *run) weakenings() []report.Finding {
 }
 
 // renamed finds a new layer that shares a rule with one that is gone.
-func (r *run) renamed(gone *layer) int {
-	return slices.IndexFunc(r.settings.layers, func(l *layer) bool {
+func (r *run) renamed(gone *layers.Layer) int {
+	return slices.IndexFunc(r.settings.layers, func(l *layers.Layer) bool {
 		shares := slices.ContainsFunc(l.Rules, func(rule *policy.Rule) bool { return ruleByID(gone.Rules, rule.ID) != nil })
-		return (shares || len(gone.Rules) == 0) && !slices.Contains(r.base.settings.files(), l.file.Name)
+		return (shares || len(gone.Rules) == 0) && !slices.Contains(r.base.settings.files(), l.File.Name)
 	})
 }
 
@@ -75,8 +76,8 @@ func ruleByID(rules []*policy.Rule, id string) *policy.Rule {
 	return nil
 }
 
-func (l *losses) rules(before, after *layer) {
-	file := report.Position{File: after.file.Shown}
+func (l *losses) rules(before, after *layers.Layer) {
+	file := report.Position{File: after.File.Shown}
 	demand := func(rule *policy.Rule) string {
 		properties := maps.Clone(rule.Properties)
 		delete(properties, "message")

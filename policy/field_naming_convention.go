@@ -2,11 +2,9 @@ package policy
 
 import (
 	"fmt"
-	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/invaract/invaract-lint/internal/javaregex"
+	"github.com/invaract/invaract-lint/internal/memo"
 )
 
 var fieldNamingConvention = builtIn{name: "field_naming_convention", keys: []string{"pattern"}, read: func(p properties) Type {
@@ -14,12 +12,13 @@ var fieldNamingConvention = builtIn{name: "field_naming_convention", keys: []str
 	if err != nil {
 		p.Fail(p.node.Get("pattern"), "the regular expression is invalid: "+err.Error(), "Write it in Java's syntax, in single quotes.")
 	}
-	names := &nameMatcher{pattern: pattern}
+	const mostNames = 10_000
+	matchesName := memo.Of(mostNames, pattern.Matches)
 	return func(s Subject) (violations []Violation, _ error) {
 		for _, d := range s.Datasets() {
 			v := Violation{Dataset: d}
 			for path, f := range d.AllFields() {
-				matches, err := names.matches(f.Name)
+				matches, err := matchesName(f.Name)
 				if err != nil {
 					return violations, fmt.Errorf("at field '%s', %w", path, err)
 				}
@@ -39,25 +38,3 @@ var fieldNamingConvention = builtIn{name: "field_naming_convention", keys: []str
 		return violations, nil
 	}
 }}
-
-// mostNames bounds the memory of a nameMatcher.
-const mostNames = 10_000
-
-// nameMatcher remembers the names that match, since a repository's contracts share most of their columns.
-type nameMatcher struct {
-	pattern *javaregex.Regexp
-	good    sync.Map
-	count   atomic.Int32
-}
-
-func (m *nameMatcher) matches(name string) (bool, error) {
-	if _, known := m.good.Load(name); known {
-		return true, nil
-	}
-	matches, err := m.pattern.Matches(name)
-	if matches && m.count.Load() < mostNames {
-		m.count.Add(1)
-		m.good.Store(strings.Clone(name), nil) // the name itself would keep its whole file in memory
-	}
-	return matches, err
-}

@@ -1,15 +1,15 @@
 package cli
 
 import (
+	"os"
 	"path"
 	"slices"
 
 	"github.com/invaract/invaract-lint/contract"
-	"github.com/invaract/invaract-lint/internal/config"
+	"github.com/invaract/invaract-lint/internal/layers"
 	"github.com/invaract/invaract-lint/internal/workspace"
 	"github.com/invaract/invaract-lint/internal/yamldoc"
 	"github.com/invaract/invaract-lint/plans"
-	"github.com/invaract/invaract-lint/policy"
 	"github.com/invaract/invaract-lint/report"
 )
 
@@ -112,27 +112,19 @@ func (p project) plan(file workspace.File) (*plans.Snapshot, []report.Finding) {
 	return plans.Parse(beside.Shown, data)
 }
 
-// optionsFor returns the verification options that the config, or a layer of its policy, switches on for a contract.
+// optionsFor returns the verification options that the config, or a layer of policy, switches on for a contract.
 func (p project) optionsFor(file workspace.File) (on []string, problems []report.Finding) {
-	unevaluated := map[string]policy.Type{}
-	for name := range p.CustomTypes {
-		unevaluated[name] = func(policy.Subject) ([]policy.Violation, error) { return nil, nil }
+	all, findings := layers.Load(p.Project, layers.Choice{Policy: os.Getenv("INVARACT_POLICY")}, func(name string) ([]byte, error) {
+		return p.disk.ReadSettings(name, yamldoc.MaxBytes)
+	})
+	if report.HasError(findings) {
+		return nil, errorsAmong(findings)
 	}
 	on = slices.Clone(p.Options)
-	for _, layer := range append([]config.Overlay{{File: p.Policy}}, p.Overlays...) {
-		if layer.File == "" || layer.Paths != nil && !p.Matches(layer.Paths, file.Name) {
-			continue
+	for _, l := range all {
+		if l.Covers(file.Name) {
+			on = append(on, l.MinOptions...)
 		}
-		at := p.Locate(layer.File)
-		content, err := p.disk.ReadSettings(at.Name, yamldoc.MaxBytes)
-		if err != nil {
-			return nil, []report.Finding{workspace.Unreadable(report.InvalidPolicy, at, err)}
-		}
-		parsed, findings := policy.Parse(at.Shown, content, unevaluated)
-		if parsed == nil {
-			return nil, errorsAmong(findings)
-		}
-		on = append(on, parsed.MinOptions...)
 	}
 	return on, nil
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
+	"github.com/invaract/invaract-lint/internal/memo"
 )
 
 // budget bounds one backtracking match.
@@ -27,7 +28,13 @@ type Regexp struct {
 }
 
 // Compile reads a pattern in the syntax of java.util.regex.
-func Compile(pattern string) (*Regexp, error) {
+func Compile(pattern string) (*Regexp, error) { return compiled(pattern) }
+
+const mostPatterns = 256
+
+var compiled = memo.Of(mostPatterns, compile)
+
+func compile(pattern string) (*Regexp, error) {
 	translated, needsBacktracking, err := translate(pattern)
 	if err != nil {
 		return nil, err

@@ -67,6 +67,9 @@ func Unreadable(code report.Code, file File, err error) report.Finding {
 	return code.At(report.Position{File: file.Shown}, "could not read '%s' - %v", file.Shown, cause(err)).Fix("%s", fix)
 }
 
+// Spelled returns the file at a path that the user typed.
+func (p *Project) Spelled(typed string) File { return p.workspace.Spelled(typed) }
+
 // Locate returns the file at a path that is written in the config.
 func (p *Project) Locate(written string) File {
 	if filepath.IsAbs(written) {

@@ -136,7 +136,10 @@ func (s *Source) target(link string) (target string, err error) {
 }
 
 // Read returns a file, or its first limit+1 bytes, so that its reader can tell that it is too large.
-func (s *Source) Read(name string, limit int64) ([]byte, error) {
+func (s *Source) Read(name string, limit int64) ([]byte, error) { return s.ReadInto(nil, name, limit) }
+
+// ReadInto is Read, but may overwrite the buffer to save an allocation. The caller may overwrite the result.
+func (s *Source) ReadInto(buffer []byte, name string, limit int64) ([]byte, error) {
 	resolved, mode, err := s.Resolve(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && s.IsSparse(name):
@@ -147,10 +150,10 @@ func (s *Source) Read(name string, limit int64) ([]byte, error) {
 	case !mode.IsRegular():
 		return nil, errSpecial
 	case s.onDisk(resolved):
-		return readDisk(s.Path(resolved), limit)
+		return readDisk(buffer, s.Path(resolved), limit)
 	}
 	// A file on disk is cheaper to read than a packed blob, if it is the same.
-	if data, err := readDisk(s.Path(resolved), limit); err == nil && s.Repo.BlobID(data) == s.Tree.ID(resolved) {
+	if data, err := readDisk(buffer, s.Path(resolved), limit); err == nil && s.Repo.BlobID(data) == s.Tree.ID(resolved) {
 		return data, nil
 	}
 	return s.Tree.ReadAtMost(resolved, limit+1)
@@ -169,7 +172,7 @@ func (s *Source) IsSparse(name string) bool {
 func (s *Source) ReadSettings(name string, limit int64) ([]byte, error) {
 	data, err := s.Read(name, limit)
 	if errors.Is(err, ErrLeaves) || errors.Is(err, ErrSubmodule) {
-		return readDisk(s.Path(name), limit)
+		return readDisk(nil, s.Path(name), limit)
 	}
 	return data, err
 }
@@ -185,13 +188,14 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 	return data, cause(err)
 }
 
-func readDisk(absolute string, limit int64) ([]byte, error) {
+func readDisk(buffer []byte, absolute string, limit int64) ([]byte, error) {
 	file, size, err := openRegular(absolute)
 	if err != nil {
 		return nil, cause(err)
 	}
 	defer file.Close()
-	data := make([]byte, min(size, limit+1))
+	length := int(min(size, limit+1))
+	data := slices.Grow(buffer[:0], length)[:length]
 	n, err := io.ReadFull(file, data)
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = nil

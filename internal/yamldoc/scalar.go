@@ -51,7 +51,15 @@ func (n *Node) mayBeNumber() bool {
 
 // Integer returns the value of an unquoted YAML 1.1 integer, or nil.
 func (n *Node) Integer() *big.Int {
-	if !n.mayBeNumber() || !integerForm.MatchString(n.Text) {
+	if !n.mayBeNumber() {
+		return nil
+	}
+	if '1' <= n.Text[0] && n.Text[0] <= '9' { // a leading zero would mean octal
+		if small, err := strconv.ParseInt(n.Text, 10, 64); err == nil {
+			return big.NewInt(small)
+		}
+	}
+	if !integerForm.MatchString(n.Text) {
 		return nil
 	}
 	value := new(big.Int)
