@@ -140,14 +140,7 @@ func (d *Dataset) PositionOf(key string) report.Position {
 }
 
 // Field returns the top-level field with exactly this name, or nil.
-func (d *Dataset) Field(name string) *Field {
-	for _, f := range d.Fields {
-		if f.Name == name {
-			return f
-		}
-	}
-	return nil
-}
+func (d *Dataset) Field(name string) *Field { return fieldNamed(d.Fields, name) }
 
 // AllFields iterates, depth first, over every field and its dotted path.
 func (d *Dataset) AllFields() iter.Seq2[string, *Field] {

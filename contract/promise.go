@@ -14,7 +14,10 @@ func (f *Field) Promises(c Constraint) bool {
 	case Equals, OneOf:
 		wanted := f.valueSet(c)
 		return slices.ContainsFunc(f.Constraints, func(own Constraint) bool {
-			return own.Values != nil && !slices.ContainsFunc(f.valueSet(own), func(v string) bool { return !slices.Contains(wanted, v) })
+			return own.Values != nil && !slices.ContainsFunc(f.valueSet(own), func(v string) bool {
+				_, allowed := slices.BinarySearch(wanted, v)
+				return !allowed
+			})
 		})
 	case Pattern:
 		return slices.ContainsFunc(f.Constraints, func(own Constraint) bool { return own.Kind == Pattern && own.Regex == c.Regex })

@@ -23,7 +23,7 @@ var constraintKeys = map[string][]string{
 }
 
 // constraints reads a field's constraints. siblings is nil for a nested field.
-func (r reader) constraints(f *Field, list *yamldoc.Node, siblings map[string]*Field) {
+func (r reader) constraints(f *Field, list *yamldoc.Node, siblings *fieldIndex) {
 	fieldType := f.DeclaredType()
 	for n := range r.Maps(list) {
 		kind := r.NeedText(n, "type")
@@ -167,17 +167,19 @@ func (r reader) length(c *Constraint, n *yamldoc.Node) {
 	}
 }
 
-func (r reader) siblingName(n *yamldoc.Node, f *Field, siblings map[string]*Field) string {
+func (r reader) siblingName(n *yamldoc.Node, f *Field, siblings *fieldIndex) string {
 	name := strings.TrimSpace(n.String())
 	if _, isNumber := n.Number(); name == "" || isNumber {
 		r.Fail(n, "expected the name of another field, found "+yamldoc.Describe(n), "Name a top-level field, or use the type 'range' for a number.")
 		return name
 	}
-	switch other := siblings[name]; {
-	case siblings == nil:
+	if siblings == nil {
 		r.Add(report.ConstraintMisfit, n, "a fieldRange on a nested field cannot be proved", "Move it to a top-level field.")
+		return name
+	}
+	switch other := siblings.find(name); {
 	case other == nil:
-		r.Add(report.ConstraintMisfit, n, fmt.Sprintf("no top-level field is named '%s'", name), suggest.Fix(name, slices.Sorted(maps.Keys(siblings))))
+		r.Add(report.ConstraintMisfit, n, fmt.Sprintf("no top-level field is named '%s'", name), suggest.Fix(name, siblings.names()))
 	case other == f:
 		r.Add(report.ConstraintMisfit, n, "the field is compared with itself", "Name another field.")
 	case f.DeclaredType().IsNumeric() && !other.DeclaredType().IsNumeric():

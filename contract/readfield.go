@@ -21,32 +21,29 @@ func (r reader) fields(list *yamldoc.Node, topLevel bool) []*Field {
 		return nil
 	}
 	storage := make([]Field, len(list.Children))
-	fields := make([]*Field, 0, len(storage))
-	byName := make(map[string]*Field, len(storage))
+	index := fieldIndex{fields: make([]*Field, 0, len(storage))}
 	for i := range list.Children {
 		n, f := &list.Children[i], &storage[i]
 		if !r.Is(n, yamldoc.Map) {
 			continue
 		}
 		r.field(f, n, topLevel)
-		if f.Name != "" && byName[f.Name] != nil {
-			r.Fail(n.Get("name"), fmt.Sprintf("the field '%s' is repeated; it first stands on line %d", f.Name, byName[f.Name].Position.Line), "Rename or remove one of the two.")
-		} else {
-			byName[f.Name] = f
+		if first := index.find(f.Name); first != nil && f.Name != "" {
+			r.Fail(n.Get("name"), fmt.Sprintf("the field '%s' is repeated; it first stands on line %d", f.Name, first.Position.Line), "Rename or remove one of the two.")
 		}
-		fields = append(fields, f)
+		index.add(f)
 	}
 	// Constraints come second, since one may name a later sibling.
 	for i := range list.Children {
 		if constraints := list.Children[i].Entry("constraints"); constraints != nil {
-			siblings := byName
+			siblings := &index
 			if !topLevel {
 				siblings = nil
 			}
 			r.constraints(&storage[i], constraints, siblings)
 		}
 	}
-	return fields
+	return index.fields
 }
 
 func (r reader) field(f *Field, n *yamldoc.Node, topLevel bool) {

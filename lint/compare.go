@@ -52,8 +52,8 @@ func (r *run) compare(s *settings, old, e *entry, rec recording, v *verdict) {
 // recordingBlobs is for an entry of a commit.
 func (e *entry) recordingBlobs() (blobs [2]gitrepo.ID) {
 	for i, suffix := range recordingSuffixes {
-		if name := e.Sibling(suffix).Name; e.has(suffix) {
-			blobs[i] = e.side.source.Tree.ID(name)
+		if e.has(suffix) {
+			blobs[i] = e.side.source.Tree.ID(e.Sibling(suffix).Name)
 		}
 	}
 	return blobs

@@ -10,53 +10,50 @@ import (
 )
 
 // crossCheck reports on each pair of contracts of which at least one is a subject.
-func (r *run) crossCheck(n *neighbours, subjects []*entry) (findings []report.Finding) {
-	isSubject := make(map[*entry]bool, len(subjects))
-	for _, e := range subjects {
-		isSubject[e] = true
-	}
-	producers := make(map[string][]declaration, len(n.known))
-	for key, declarations := range n.byLocation {
-		for _, d := range declarations {
-			if d.dataset.Output {
-				producers[key] = append(producers[key], d)
-			}
-		}
-	}
-	for _, e := range n.known {
-		var found []report.Finding
-		if isSubject[e] {
-			found = duplicates(n, e, producers)
-		}
-		for _, input := range e.contract.Inputs {
-			// Further producers of one location are a finding of their own.
-			const mostProducers = 8
-			all := producers[n.key(input.Location)]
-			for _, producer := range all[:min(len(all), mostProducers)] {
-				if producer.contract.ID != e.contract.ID && (isSubject[e] || isSubject[producer.entry]) {
-					found = append(found, reliance(input, producer)...)
-				}
-			}
-		}
-		for _, pin := range e.contract.Pins {
-			if pinned := n.byID[pin.ID]; len(pinned) > 0 && (isSubject[e] || isSubject[pinned[0]]) && pinned[0].contract.Version.Major != pin.Version.Major {
-				found = append(found, report.PinOutdated.At(pin.Position, "contract '%s' is pinned at %s, and is now at %s", pin.ID, pin.Version, pinned[0].contract.Version).
-					Fix("Review what changed in %s, adapt this contract, and move the pin.", pinned[0].Shown))
-			}
-		}
-		findings = append(findings, against(e, found)...)
-	}
-	return append(findings, r.guarantees(n, subjects)...)
+func (r *run) crossCheck(n *neighbours, subjects []*entry) []report.Finding {
+	found := make([][]report.Finding, len(n.known))
+	inParallel(len(n.known), func(i int) {
+		e := n.known[i]
+		found[i] = against(e, slices.Concat(n.duplicates(e), n.reliances(e), n.outdatedPins(e)))
+	})
+	return append(slices.Concat(found...), r.guarantees(n, subjects)...)
 }
 
-func duplicates(n *neighbours, e *entry, producers map[string][]declaration) (findings []report.Finding) {
+func (n *neighbours) reliances(e *entry) (findings []report.Finding) {
+	// Further producers of one location are a finding of their own.
+	const mostProducers = 8
+	for _, input := range e.contract.Inputs {
+		all := n.producers[n.key(input.Location)]
+		for _, producer := range all[:min(len(all), mostProducers)] {
+			if producer.contract.ID != e.contract.ID && (n.isSubject[e] || n.isSubject[producer.entry]) {
+				findings = append(findings, reliance(input, producer)...)
+			}
+		}
+	}
+	return findings
+}
+
+func (n *neighbours) outdatedPins(e *entry) (findings []report.Finding) {
+	for _, pin := range e.contract.Pins {
+		if pinned := n.byID[pin.ID]; len(pinned) > 0 && (n.isSubject[e] || n.isSubject[pinned[0]]) && pinned[0].contract.Version.Major != pin.Version.Major {
+			findings = append(findings, report.PinOutdated.At(pin.Position, "contract '%s' is pinned at %s, and is now at %s", pin.ID, pin.Version, pinned[0].contract.Version).
+				Fix("Review what changed in %s, adapt this contract, and move the pin.", pinned[0].Shown))
+		}
+	}
+	return findings
+}
+
+func (n *neighbours) duplicates(e *entry) (findings []report.Finding) {
+	if !n.isSubject[e] {
+		return nil
+	}
 	c := e.contract
 	if at := slices.IndexFunc(n.byID[c.ID], func(other *entry) bool { return other != e }); at >= 0 {
 		findings = append(findings, report.DuplicateContractID.At(c.Position, "the id '%s' is also that of %s", c.ID, n.byID[c.ID][at].Shown).
 			Fix("Give each contract its own id: exemptions and the comparison with the base go by it."))
 	}
 	for _, output := range c.Outputs {
-		all := producers[n.key(output.Location)]
+		all := n.producers[n.key(output.Location)]
 		if at := slices.IndexFunc(all, func(other declaration) bool { return other.contract.ID != c.ID }); at >= 0 {
 			findings = append(findings, report.DuplicateProducer.At(output.PositionOf("location"), "contract '%s' also writes '%s'", all[at].contract.ID, output.Location).
 				On(output.Name, "").Fix("Let one contract produce it, or mend the location here or in %s.", all[at].Shown))

@@ -50,8 +50,8 @@ func (n *neighbours) spread(change *report.Change, queue []ripple, lineages map[
 			continue
 		}
 		seen[at] = true
-		for _, reader := range n.at(at.location) {
-			if reader.dataset.Output || !reads(reader.dataset, at.field, change.Additive) {
+		for _, reader := range n.readersOf(at.location) {
+			if !reads(reader.dataset, at.field, change.Additive) {
 				continue
 			}
 			if c := reader.contract; !reached[c.ID] {

@@ -16,10 +16,14 @@ type neighbours struct {
 	*settings
 	known []*entry
 	// unread holds the entries that are not parsed yet.
-	unread     []*entry
-	byID       map[string][]*entry
-	byLocation map[string][]declaration
-	searched   map[string]bool
+	unread []*entry
+	byID   map[string][]*entry
+	// producers and readers hold the outputs and the inputs at each location.
+	producers, readers map[string][]declaration
+	// readersKnown counts the known entries that readers covers. Only a change needs them.
+	readersKnown int
+	isSubject    map[*entry]bool
+	searched     map[string]bool
 }
 
 type declaration struct {
@@ -30,14 +34,14 @@ type declaration struct {
 func newNeighbours(s *settings, entries, subjects []*entry, earlier map[*entry]*entry) *neighbours {
 	n := &neighbours{
 		settings: s, searched: map[string]bool{},
-		byID: make(map[string][]*entry, len(subjects)), byLocation: make(map[string][]declaration, 2*len(subjects)),
+		byID: make(map[string][]*entry, len(subjects)), isSubject: make(map[*entry]bool, len(subjects)),
+		producers: make(map[string][]declaration, len(subjects)), readers: map[string][]declaration{},
 	}
-	isSubject := make(map[*entry]bool, len(subjects))
 	for _, e := range subjects {
-		isSubject[e] = true
+		n.isSubject[e] = true
 		n.index(e)
 	}
-	if n.unread = slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return isSubject[e] }); len(n.unread) == 0 {
+	if n.unread = slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return n.isSubject[e] }); len(n.unread) == 0 {
 		return n
 	}
 	var words []string
@@ -59,9 +63,13 @@ func (n *neighbours) index(e *entry) {
 		return
 	}
 	n.known, n.byID[e.contract.ID] = append(n.known, e), append(n.byID[e.contract.ID], e)
-	for _, d := range e.contract.Datasets() {
+	n.declare(n.producers, e, e.contract.Outputs)
+}
+
+func (n *neighbours) declare(byLocation map[string][]declaration, e *entry, datasets []*contract.Dataset) {
+	for _, d := range datasets {
 		key := n.key(d.Location)
-		n.byLocation[key] = append(n.byLocation[key], declaration{e, d})
+		byLocation[key] = append(byLocation[key], declaration{e, d})
 	}
 }
 
@@ -140,10 +148,14 @@ func toLower(text []byte) []byte {
 	return text
 }
 
-// at returns the declarations of a location.
-func (n *neighbours) at(location contract.Location) []declaration {
+// readersOf returns the inputs at a location.
+func (n *neighbours) readersOf(location contract.Location) []declaration {
 	if len(n.unread) > 0 {
 		n.search(n.wordsAt(location))
 	}
-	return n.byLocation[n.key(location)]
+	for ; n.readersKnown < len(n.known); n.readersKnown++ {
+		e := n.known[n.readersKnown]
+		n.declare(n.readers, e, e.contract.Inputs)
+	}
+	return n.readers[n.key(location)]
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/invaract/invaract-lint/report"
 )
 
-func (e *entry) has(suffix string) bool { return e.side.source.Has(e.Sibling(suffix).Name) }
+func (e *entry) has(suffix string) bool { return e.side.source.HasSibling(e.File, suffix) }
 
 // sibling reads the contract's snapshot or fingerprint file. data is nil if there is none.
 func (e *entry) sibling(suffix string) (data []byte, _ []report.Finding) {

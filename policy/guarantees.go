@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,30 +18,19 @@ const (
 
 var builtInGuarantees = []string{schemaConsistency, downstreamConsumption}
 
-// declaration is a dataset in its contract.
-type declaration struct {
-	contract *contract.Contract
-	dataset  *contract.Dataset
-}
-
 // CheckGuarantees applies the policy's typeGuarantees to the subjects, which are among all the known contracts.
 func (p *Policy) CheckGuarantees(subjects, all []*contract.Contract, today time.Time) []report.Finding {
 	if len(p.TypeGuarantees) == 0 {
 		return nil
 	}
-	byLocation := map[string][]declaration{}
-	for _, c := range all {
-		for _, d := range c.Datasets() {
-			byLocation[d.Location.Canonical()] = append(byLocation[d.Location.Canonical()], declaration{c, d})
-		}
-	}
+	byLocation := sitesOf(all)
 	var findings []report.Finding
 	for _, rule := range p.TypeGuarantees {
 		for _, c := range subjects {
 			findings = append(findings, rule.judge(Subject{c, rule, p, today}, report.TypeGuaranteeViolation)...)
 			for _, d := range c.Datasets() {
 				if d.Type == contract.DataAsset {
-					findings = append(findings, rule.guarantee(declaration{c, d}, byLocation[d.Location.Canonical()])...)
+					findings = append(findings, rule.guarantee(declaration{c, d}, cmp.Or(byLocation[d.Location.Canonical()], &site{}))...)
 				}
 			}
 		}
@@ -49,18 +39,18 @@ func (p *Policy) CheckGuarantees(subjects, all []*contract.Contract, today time.
 }
 
 // guarantee judges a DATA_ASSET against all declarations of its location.
-func (rule *Rule) guarantee(asset declaration, all []declaration) []report.Finding {
-	others := slices.DeleteFunc(slices.Clone(all), func(other declaration) bool { return other.contract.ID == asset.contract.ID })
+func (rule *Rule) guarantee(asset declaration, at *site) []report.Finding {
+	isOther := func(other declaration) bool { return other.contract.ID != asset.contract.ID }
 	var violations []Violation
 	switch rule.Type {
 	case schemaConsistency:
-		for _, other := range others {
-			if other.dataset.Type == contract.DataAsset {
+		for _, other := range at.unlike(asset.dataset) {
+			if isOther(other) {
 				violations = append(violations, disagreements(asset.dataset, other)...)
 			}
 		}
 	case downstreamConsumption:
-		if asset.dataset.Output && !slices.ContainsFunc(others, func(other declaration) bool { return !other.dataset.Output }) {
+		if asset.dataset.Output && !slices.ContainsFunc(at.readers, isOther) {
 			violations = []Violation{{
 				Dataset:     asset.dataset,
 				Message:     fmt.Sprintf("expects DATA_ASSET '%s' to have a reader, but no other contract reads '%s'.", asset.dataset.Name, asset.dataset.Location),

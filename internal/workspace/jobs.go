@@ -21,8 +21,8 @@ func (s *Source) Jobs(file File, c *contract.Contract) []contract.Job {
 	}
 	var jobs []contract.Job
 	for _, suffix := range []string{".sql", ".py"} {
-		if job := file.Sibling(suffix); s.Has(job.Name) {
-			jobs = append(jobs, contract.Job{Path: path.Base(job.Name), Position: c.Position})
+		if s.HasSibling(file, suffix) {
+			jobs = append(jobs, contract.Job{Path: path.Base(file.Sibling(suffix).Name), Position: c.Position})
 		}
 	}
 	return jobs

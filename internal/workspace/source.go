@@ -59,12 +59,18 @@ func (s *Source) list(folder string) ([]fs.DirEntry, error) {
 
 // Has reports whether a folder that holds no link in its name lists the name.
 func (s *Source) Has(name string) bool {
-	_, listed := s.listed(name)
+	_, listed := s.listed(path.Split(name))
 	return listed
 }
 
-func (s *Source) listed(name string) (fs.FileMode, bool) {
-	folder, base := path.Split(name)
+// HasSibling is Has for file.Sibling(suffix), without building its two paths: a run asks this many times for each contract.
+func (s *Source) HasSibling(file File, suffix string) bool {
+	folder, base := path.Split(file.Name)
+	_, listed := s.listed(folder, stem(base)+suffix)
+	return listed
+}
+
+func (s *Source) listed(folder, base string) (fs.FileMode, bool) {
 	entries, _ := s.list(path.Clean(folder)) // what cannot be listed has nothing
 	at, found := slices.BinarySearchFunc(entries, base, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
 	if !found {
@@ -74,7 +80,7 @@ func (s *Source) listed(name string) (fs.FileMode, bool) {
 }
 
 func (s *Source) lstat(name string) (fs.FileMode, error) {
-	if mode, listed := s.listed(name); listed {
+	if mode, listed := s.listed(path.Split(name)); listed {
 		return mode, nil
 	}
 	// This gives the cause, and finds a name in another letter case where the disk allows that.

@@ -121,8 +121,10 @@ const (
 
 // Sibling returns the file beside a contract that has its name and another suffix.
 func (f File) Sibling(suffix string) File {
-	return File{strings.TrimSuffix(f.Name, path.Ext(f.Name)) + suffix, strings.TrimSuffix(f.Shown, path.Ext(f.Shown)) + suffix}
+	return File{stem(f.Name) + suffix, stem(f.Shown) + suffix}
 }
+
+func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
 // Commits reports whether a file on disk is one that other clones get: it is inside the root, and Git does not ignore it.
 func (w *Workspace) Commits(absolute string) bool {
