@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/plans/internal/ir"
@@ -75,6 +76,9 @@ func (s *Snapshot) Freshness(c *contract.Contract, jobs []contract.Job, folder F
 		findings = append(findings, report.PlanStale.At(c.Position, "%s changed after the plan was recorded", strings.Join(f.changed, " and ")).
 			Fix("Run 'invaract-lint record %s', and commit what it writes.", c.Position.File))
 	}
+	for _, why := range f.unreadable {
+		findings = append(findings, report.PathNotFound.At(c.Position, "whether the plan is fresh is unknown: could not read %s", why).Fix("Check that the file may be read."))
+	}
 	if f.unseen != nil {
 		findings = append(findings, report.PlanFreshnessUnverified.At(c.Position, "whether the plan is fresh is unverified: %s is not in the repository", strings.Join(f.unseen, " and ")).
 			Fix("Run 'invaract-lint record --check' where the job is. For a jar, list its source files under the job's 'sources'."))
@@ -83,8 +87,8 @@ func (s *Snapshot) Freshness(c *contract.Contract, jobs []contract.Job, folder F
 }
 
 type freshness struct {
-	folder          Folder
-	changed, unseen []string
+	folder                      Folder
+	changed, unseen, unreadable []string
 }
 
 func (f *freshness) job(job contract.Job, recorded ir.Job, sources map[string]string) {
@@ -114,6 +118,8 @@ func (f *freshness) file(name, digest string, mayBeUnbuilt bool) {
 	case err == nil && ir.FileDigest(content) == digest:
 	case err == nil || errors.Is(err, fs.ErrNotExist) && !mayBeUnbuilt:
 		f.changed = append(f.changed, name)
+	case errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EIO):
+		f.unreadable = append(f.unreadable, "'"+name+"' - "+err.Error())
 	default:
 		f.unseen = append(f.unseen, name)
 	}

@@ -23,6 +23,9 @@ func (a *arena) close(first int) []Node {
 }
 
 func (a *arena) recycle() {
-	a.pending, a.closed = a.pending[:0], a.closed[:0]
-	arenas.Put(a)
+	const mostKept = 1 << 16
+	if cap(a.closed) <= mostKept {
+		a.pending, a.closed = a.pending[:0], a.closed[:0]
+		arenas.Put(a)
+	}
 }

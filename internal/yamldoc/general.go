@@ -19,12 +19,14 @@ func parseGeneral(text string) (root *Node, problems []*Error) {
 			root, problems = nil, []*Error{{1, 1, fmt.Sprint("the YAML parser failed: ", crash), "Simplify the file's YAML."}}
 		}
 	}()
-	if roughNodeCount(text) > maxNodes {
-		return nil, []*Error{tooManyNodes(1, 1)}
+	if len(text) > largeText {
+		oneLargeText.Lock()
+		defer oneLargeText.Unlock()
+		if problem := refuseEarly(text); problem != nil {
+			return nil, []*Error{problem}
+		}
 	}
-	masked, unmask := mask(text)
-	tokens := lexer.Tokenize(masked)
-	correctColumns(tokens, masked)
+	tokens, unmask := tokenize(text)
 	tokens, problem := oneDocument(tokens)
 	if problem == nil {
 		problem = checkSize(tokens)
@@ -45,29 +47,19 @@ func parseGeneral(text string) (root *Node, problems []*Error) {
 	return build(file.Docs[0].Body, unmask)
 }
 
+func tokenize(text string) (_ token.Tokens, unmask func(string) string) {
+	masked, unmask := mask(text)
+	tokens := lexer.Tokenize(masked)
+	correctColumns(tokens, masked)
+	return tokens, unmask
+}
+
 func errorAt(at *token.Token, reason, fix string) *Error {
 	return &Error{at.Position.Line, max(at.Position.Column, 1), reason, fix}
 }
 
 func emptyFile() *Error {
 	return &Error{1, 1, "the file is empty", "Fill it in, delete it, or list it under 'exclude' in the config."}
-}
-
-func tooManyNodes(line, column int) *Error {
-	return &Error{line, column, fmt.Sprintf("the document is over the limit of %d nodes, counting what aliases repeat", maxNodes), "Split the file, or use fewer aliases."}
-}
-
-func tooDeep(line, column int) *Error {
-	return &Error{line, column, fmt.Sprintf("the nesting is deeper than the limit of %d", maxDepth), "Flatten the structure."}
-}
-
-// roughNodeCount bounds goccy's memory, which holds every token at once.
-func roughNodeCount(text string) int {
-	n := 0
-	for _, mark := range []string{",", "[", "{", "- ", "-\n", "? "} {
-		n += strings.Count(text, mark)
-	}
-	return max(n, 2*(strings.Count(text, ": ")+strings.Count(text, ":\n")))
 }
 
 func syntaxError(err error, text string, unmask func(string) string) *Error {

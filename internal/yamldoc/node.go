@@ -5,14 +5,6 @@ package yamldoc
 
 import "fmt"
 
-// Limits on one document.
-const (
-	MaxBytes = 8 << 20
-	maxDepth = 100
-	maxKeys  = 20_000
-	maxNodes = 1_000_000
-)
-
 // Kind is the shape of a node.
 type Kind uint8
 

@@ -7,10 +7,9 @@ import (
 	"unicode/utf8"
 )
 
-// The scanner stays well inside the document's limits, so that only parseGeneral has to word them.
+// The scanner stays inside the document's limits, so that only parseGeneral has to word them.
 const (
 	scanDepth = maxDepth / 4
-	scanNodes = maxNodes / 4
 	// scanKeys also bounds the search for a repeated key, which is quadratic.
 	scanKeys = 256
 )
@@ -32,7 +31,7 @@ type scanner struct {
 // scan returns the tree that parseGeneral would, or nil to leave the text to it.
 func scan(text string, nodes *arena) *Node {
 	printable, ascii := characters(text)
-	if !printable || len(text) > maxNodes && roughNodeCount(text) > maxNodes {
+	if !printable || len(text) > largeText && roughNodeCount(text) > maxNodes {
 		return nil
 	}
 	s := scanner{rest: text, ascii: ascii, arena: nodes}
@@ -111,7 +110,7 @@ func (s *scanner) open() (first int, ok bool) {
 
 func (s *scanner) add(child *Node) bool {
 	s.pending, s.nodes = append(s.pending, *child), s.nodes+1
-	return s.nodes <= scanNodes
+	return s.nodes < maxNodes
 }
 
 func (s *scanner) close(n *Node, kind Kind, first int) {
@@ -145,7 +144,7 @@ func (s *scanner) key(child *Node, first int) bool {
 		return false
 	}
 	child.Key = s.line[s.at : s.at+length]
-	s.at += length + 1
+	s.at, s.nodes = s.at+length+1, s.nodes+1
 	for i := range siblings {
 		if siblings[i].Key == child.Key {
 			return false

@@ -1,7 +1,6 @@
 package yamldoc
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -53,53 +52,6 @@ func oneDocument(tokens token.Tokens) (token.Tokens, *Error) {
 		return nil, emptyFile()
 	}
 	return kept, nil
-}
-
-// checkSize applies the limits on depth and keys before goccy's parser, which is quadratic in both.
-func checkSize(tokens token.Tokens) *Error {
-	type level struct {
-		column, keys int
-		flow         bool
-	}
-	var open []level
-	inFlow := func() bool { return len(open) > 0 && open[len(open)-1].flow }
-	enterBlock := func(column int) {
-		for len(open) > 0 && open[len(open)-1].column > column {
-			open = open[:len(open)-1]
-		}
-		if len(open) == 0 || open[len(open)-1].column < column {
-			open = append(open, level{column: column})
-		}
-	}
-	var keyStart *token.Token
-	for i, t := range tokens {
-		if i == 0 || t.Position.Line != tokens[i-1].Position.Line || tokens[i-1].Type == token.SequenceEntryType {
-			keyStart = t
-		}
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			open = append(open, level{flow: true})
-		case token.SequenceEndType, token.MappingEndType:
-			if inFlow() {
-				open = open[:len(open)-1]
-			}
-		case token.SequenceEntryType, token.MappingKeyType:
-			if !inFlow() {
-				enterBlock(t.Position.Column)
-			}
-		case token.MappingValueType:
-			if !inFlow() {
-				enterBlock(keyStart.Position.Column)
-			}
-			if open[len(open)-1].keys++; open[len(open)-1].keys > maxKeys {
-				return errorAt(keyStart, fmt.Sprintf("a map has more than the limit of %d keys", maxKeys), "Split the map.")
-			}
-		}
-		if len(open) > maxDepth {
-			return tooDeep(t.Position.Line, t.Position.Column)
-		}
-	}
-	return nil
 }
 
 // fillEmptyItems gives a bare dash its null, or goccy would take the next key for the item. It also relinks the tokens.
