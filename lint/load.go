@@ -17,7 +17,7 @@ import (
 type side struct {
 	source  *workspace.Source
 	entries map[string]*entry
-	// lacking holds the first error for an object that the clone lacks.
+	// lacking holds an error for an object that the clone lacks.
 	lacking atomic.Pointer[error]
 }
 
@@ -68,7 +68,15 @@ func (s *side) read(buffer []byte, name string, limit int64) ([]byte, error) {
 	return data, err
 }
 
-func (s *side) lack(err error) { s.lacking.CompareAndSwap(nil, &err) }
+// lack keeps the error that sorts first, so that the report does not depend on which worker came first.
+func (s *side) lack(err error) {
+	for {
+		known := s.lacking.Load()
+		if known != nil && (*known).Error() <= err.Error() || s.lacking.CompareAndSwap(known, &err) {
+			return
+		}
+	}
+}
 
 // bufferSize is enough for nearly every contract.
 const bufferSize = 64 << 10

@@ -3,6 +3,7 @@
 package bench
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -81,10 +82,19 @@ type repository struct {
 	dir string
 }
 
+var keep = flag.String("keep", "", "a folder in which to keep the generated repositories for later runs, since recording their plans takes minutes")
+
 // generate gives every job other logic, and its contract the version for that, on the branch.
 func generate(tb testing.TB, s shape) repository {
 	tb.Helper()
 	r := repository{tb, s, tb.TempDir()}
+	if *keep != "" {
+		r.dir = filepath.Join(*keep, fmt.Sprintf("%d-%d-%d-%d", s.contracts, s.fields, s.steps, s.commits))
+	}
+	// Packing comes last.
+	if _, err := os.Stat(filepath.Join(r.dir, ".git", "packed-refs")); err == nil {
+		return r
+	}
 	if err := os.CopyFS(r.dir, os.DirFS("testdata")); err != nil {
 		tb.Fatal(err)
 	}

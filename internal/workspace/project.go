@@ -37,7 +37,6 @@ func (s *Source) FindConfig() File {
 		if folder == "." && s.Repo != nil || s.Path(folder) == filepath.Dir(s.Path(folder)) {
 			return File{}
 		}
-
 	}
 }
 

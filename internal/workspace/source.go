@@ -84,10 +84,11 @@ func (s *Source) lstat(name string) (fs.FileMode, error) {
 		return mode, nil
 	}
 	// This gives the cause, and finds a name in another letter case where the disk allows that.
-	info, err := os.Lstat(s.Path(name))
-	if !s.onDisk(name) {
-		info, err = s.Tree.Lstat(name)
+	lstat := s.Tree.Lstat
+	if s.onDisk(name) {
+		lstat, name = os.Lstat, s.Path(name)
 	}
+	info, err := lstat(name)
 	if err != nil {
 		return 0, err
 	}
