@@ -43,14 +43,22 @@ func (r *run) withBasePolicy(findings []report.Finding) []report.Finding {
 			r.report.Contracts = append(r.report.Contracts, f.ContractFile)
 		}
 	}
-	for _, change := range result.changes {
-		if !slices.ContainsFunc(r.report.Changes, func(other report.Change) bool {
-			return other.File == change.File && other.Dataset == change.Dataset && other.Field == change.Field && other.Summary == change.Summary
-		}) {
-			r.report.Changes = append(r.report.Changes, change)
+	r.report.Changes = union(r.report.Changes, result.changes)
+	return findings
+}
+
+func union(changes, further []report.Change) []report.Change {
+	key := func(c report.Change) [4]string { return [4]string{c.File, c.Dataset, c.Field, c.Summary} }
+	have := make(map[[4]string]bool, len(changes))
+	for _, change := range changes {
+		have[key(change)] = true
+	}
+	for _, change := range further {
+		if !have[key(change)] {
+			changes = append(changes, change)
 		}
 	}
-	return findings
+	return changes
 }
 
 // fault identifies an error, wherever in its contract it stands.

@@ -1,6 +1,9 @@
 package javaregex
 
-import "testing"
+import (
+	"testing"
+	"unicode/utf8"
+)
 
 func TestMatchesAsJavaDoes(t *testing.T) {
 	for _, c := range []struct{ pattern, matches, differs string }{
@@ -36,4 +39,19 @@ func TestInvalidPatternsAreRefused(t *testing.T) {
 			t.Errorf("%s compiles", pattern)
 		}
 	}
+}
+
+func FuzzBothEnginesAgree(f *testing.F) {
+	for _, pattern := range []string{`(?i)[a-z&&[^b]]+\d{1,3}`, `^\Qa.\E|\p{Lower}\b.$`, `(?x) a #b`, `(?s:.*?)[\w\-]\u00e9\x41\012\R\h`} {
+		f.Add(pattern, "aZ1\n")
+	}
+	f.Fuzz(func(t *testing.T, pattern, text string) {
+		re, err := compile(pattern)
+		if err != nil || re.linear == nil || !utf8.ValidString(text) {
+			return
+		}
+		if matched, err := re.backtracking.MatchString(text); err == nil && matched != re.linear.MatchString(text) {
+			t.Errorf("%q on %q: only one engine matches; the backtracking one: %t", pattern, text, matched)
+		}
+	})
 }

@@ -9,14 +9,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/invaract/invaract-lint/internal/suggest"
 	"github.com/invaract/invaract-lint/internal/yamldoc"
 )
 
 type node = yamldoc.Node
 
-// Is reports whether a document says that it is an ODCS contract.
+const kind = "DataContract"
+
+// Is reports whether a document says that it is an ODCS contract, however it spells that.
 func Is(root *node) bool {
-	return root.Get("kind").String() == "DataContract" && root.Entry("apiVersion") != nil && root.Entry("outputs") == nil
+	return root.Entry("outputs") == nil && root.Entry("apiVersion") != nil && suggest.Nearest(root.Get("kind").String(), []string{kind}) != ""
 }
 
 type converter struct {
@@ -35,6 +38,9 @@ func Convert(r *yamldoc.Reader, root *node) (converted *node, unmapped []string)
 	c := &converter{Reader: r}
 	if version := root.Get("apiVersion"); !strings.HasPrefix(version.String(), "v3.") {
 		c.Fail(root.Entry("apiVersion"), fmt.Sprintf("ODCS %s is not supported", version), "Convert the contract to ODCS v3.0 or v3.1.")
+	}
+	if n := root.Get("kind"); n.Text != kind {
+		c.Fail(n, fmt.Sprintf("ODCS has no kind '%s'", n.Text), "Write "+kind+".")
 	}
 	converted = yamldoc.NewMap().At(root).Set("id", asText(root.Get("id"))).Set("version", c.version(root.Get("version"))).Set("status", asText(root.Get("status")))
 	extensions := c.extensions(root)
