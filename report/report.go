@@ -10,6 +10,8 @@ type Report struct {
 	WithoutPlan int
 	// Stopped is set when an unusable policy, config or path ended the run before any contract was judged.
 	Stopped bool
+	// FailOnWarning makes a warning fail the run, as an error does.
+	FailOnWarning bool
 
 	Findings    []Finding
 	DataQuality []Proof
@@ -45,6 +47,11 @@ func (r *Report) Count(severity Severity) int {
 		}
 	}
 	return n
+}
+
+// Failed reports whether the run has an error, or a warning under FailOnWarning.
+func (r *Report) Failed() bool {
+	return r.Count(Error) > 0 || r.FailOnWarning && r.Count(Warning) > 0
 }
 
 // Verdict is the outcome of trying to prove a constraint from a plan.

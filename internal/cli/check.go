@@ -56,13 +56,14 @@ func (c *checkCommand) Run(a *app) error {
 	if errors.Is(err, lint.ErrNoRepository) {
 		return usageError{err}
 	}
-	if err == nil {
-		err = c.write(a, result)
+	if err != nil {
+		return err
 	}
-	if err == nil && (result.Count(report.Error) > 0 || c.FailOn == "warning" && result.Count(report.Warning) > 0) {
-		return errReported
+	result.FailOnWarning = c.FailOn == "warning"
+	if err := c.write(a, result); err != nil || !result.Failed() {
+		return err
 	}
-	return err
+	return errReported
 }
 
 // outsideCommit reports whether pre-commit runs the hook by itself, as in "pre-commit run --all-files".

@@ -43,7 +43,7 @@ func writeJUnit(out *bytes.Buffer, r *report.Report, _ Options) error {
 		at.File = repoPath(r, at.File)
 		text := Plain(fmt.Sprintf("%s: %s: [%s] %s", cmp.Or(at.String(), "run"), f.Severity, label(&f), f.Message)) + "\n  " + Plain(f.Remediation) + "\n"
 		switch {
-		case f.Severity != report.Error:
+		case !fails(r, &f):
 			c.Output += text
 		case c.Failure == nil:
 			c.Failure, failures = &junitFailure{Plain("[" + label(&f) + "] " + f.Message), string(f.Code), text}, failures+1

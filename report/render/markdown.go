@@ -93,13 +93,28 @@ func findingRows(r *report.Report, keep func(*report.Finding) bool) (rows [][]st
 	return rows
 }
 
-func writeMarkdown(out *bytes.Buffer, r *report.Report, _ Options) error {
-	verdict := "✅ Contracts pass"
-	if r.Count(report.Error) > 0 {
-		verdict = "❌ Contracts fail"
+func headline(r *report.Report) string {
+	switch {
+	case r.Rows == nil && r.Failed():
+		return "❌ Contracts fail"
+	case r.Rows == nil:
+		return "✅ Contracts pass"
+	case r.Failed():
+		return "❌ Rows fail"
+	case r.Rows.Bad > 0:
+		return "⚠️ Some rows are bad"
 	}
-	fmt.Fprintf(out, "## %s\n\n%s.", verdict, summary(r))
-	if r.Base != nil {
+	return "✅ Rows pass"
+}
+
+func writeMarkdown(out *bytes.Buffer, r *report.Report, _ Options) error {
+	fmt.Fprintf(out, "## %s\n\n", headline(r))
+	if r.Stopped {
+		out.WriteString("Nothing was checked.")
+	} else {
+		out.WriteString(summary(r) + ".")
+	}
+	if r.Base != nil && !r.Stopped {
 		fmt.Fprintf(out, " %s against %s (%.7s).", Count(len(r.Changes), "change"), code(r.Base.Ref), r.Base.Commit)
 	}
 	out.WriteByte('\n')

@@ -117,12 +117,23 @@ func bySeverity(r *report.Report) []report.Finding {
 	})
 }
 
+// fails reports whether a finding makes the run fail.
+func fails(r *report.Report, f *report.Finding) bool {
+	return f.Severity == report.Error || f.Severity == report.Warning && r.FailOnWarning
+}
+
 func summary(r *report.Report) string {
+	if r.Rows != nil && r.Rows.Read == 0 && r.Failed() {
+		return "No row was checked, because the columns do not fit"
+	}
 	if r.Rows != nil {
 		return fmt.Sprintf("%s: %d good, %d bad", Count(int(r.Rows.Read), "row"), r.Rows.Good, r.Rows.Bad)
 	}
 	text := fmt.Sprintf("%s (%d without a plan): %s, %s", Count(len(r.Contracts), "contract"), r.WithoutPlan,
 		Count(r.Count(report.Error), "error"), Count(r.Count(report.Warning), "warning"))
+	if r.FailOnWarning && r.Count(report.Warning) > 0 {
+		text += " (--fail-on warning)"
+	}
 	var proofs []string
 	for _, verdict := range []report.Verdict{report.Guaranteed, report.Violated, report.NotGuaranteed, report.NotStaticallyVerifiable} {
 		n := 0

@@ -64,7 +64,7 @@ func writeText(out *bytes.Buffer, r *report.Report, options Options) error {
 		w.line("\nConstraints:")
 		w.proofs(r.DataQuality)
 	}
-	if !w.Quiet || r.Count(report.Error) > 0 {
+	if !w.Quiet || r.Failed() {
 		w.changes()
 	}
 	if !w.Quiet {
@@ -87,7 +87,7 @@ func (w textWriter) contract(file string, findings []*report.Finding) {
 			} else if notes[f.Code] == 2 && !w.Quiet {
 				w.line(indent, "--verbose shows more of these")
 			}
-			failed = severity == report.Error
+			failed = fails(w.report, f)
 		}
 	}
 	if !failed && !w.Quiet && (w.report.Rows == nil || w.report.Rows.Bad == 0) {
