@@ -2,9 +2,7 @@ package render
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,50 +15,7 @@ const (
 	changesShare  = 20_000
 	warningsShare = 8_000
 	smallShare    = 2_500
-	longestCell   = 700
 )
-
-// inert leaves no markup, mention, reference, emoji or link. A zero-width space breaks those that GitHub finds after rendering.
-var inert = strings.NewReplacer(
-	"&", "&amp;", "<", "&lt;", ">", "&gt;", "|", "&#124;", "`", "&#96;", " * ", " * ", "*", "&#42;", "[", "&#91;", "]", "&#93;",
-	`\`, "&#92;", "~", "&#126;", "$", "&#36;", "@", "@&#8203;", "#", "#&#8203;", "://", ":&#8203;//", "www.", "www&#8203;.",
-)
-
-// underscores matches each run with the characters beside it. Inside a word, a run is no markup and stays readable.
-var underscores = regexp.MustCompile(`[\pL\pN]*(?:_+[\pL\pN]*)+`)
-
-func escaped(text string) string {
-	return underscores.ReplaceAllStringFunc(inert.Replace(text), func(word string) string {
-		if strings.Trim(word, "_") == word {
-			return word
-		}
-		return strings.ReplaceAll(word, "_", "&#95;")
-	})
-}
-
-func prose(text string) string { return escaped(cut(Plain(text), longestCell)) }
-
-func code(text string) string {
-	if text == "" {
-		return ""
-	}
-	return "<code>" + prose(text) + "</code>"
-}
-
-func highlighted(spans []span, element string) string {
-	var text string
-	for _, s := range spans {
-		if s.changed && len(spans) > 1 {
-			text += "<" + element + ">" + escaped(s.text) + "</" + element + ">"
-		} else {
-			text += escaped(s.text)
-		}
-	}
-	if text == "" {
-		return ""
-	}
-	return "<code>" + text + "</code>"
-}
 
 // table writes as many rows as fit in its share, and says how many it cut.
 func table(out *bytes.Buffer, heading string, share int, columns []string, rows [][]string) {
@@ -84,7 +39,7 @@ func findingRows(r *report.Report, keep func(*report.Finding) bool) (rows [][]st
 		if f := &r.Findings[i]; keep(f) {
 			where := report.Position{File: repoPath(r, f.File), Line: f.Line}
 			problem := prose(f.Message)
-			if f.Severity != report.Note {
+			if f.Severity != report.Note && f.Remediation != "" {
 				problem += "<br><em>" + prose(f.Remediation) + "</em>"
 			}
 			rows = append(rows, []string{code(where.String()), code(label(f)), problem})
@@ -133,7 +88,7 @@ func writeMarkdown(out *bytes.Buffer, r *report.Report, _ Options) error {
 func changeRows(r *report.Report) (rows [][]string) {
 	for i := range r.Changes {
 		c := &r.Changes[i]
-		old, now := changedWords(cut(Plain(c.Before), longestCell), cut(Plain(c.After), longestCell))
+		old, now := changedWords(cutAtDifference(Plain(c.Before), Plain(c.After)))
 		rows = append(rows, []string{
 			code(c.Contract), code(subjectOf(c)) + "<br>" + prose(c.Summary), string(c.Level), highlighted(old, "del"), highlighted(now, "ins"), prose(readersOf(c)),
 		})
@@ -148,59 +103,4 @@ func expiringRows(r *report.Report) (rows [][]string) {
 		}
 	}
 	return rows
-}
-
-var unsafeInLabel = regexp.MustCompile(`[^\pL\pN _.,()/*-]`)
-
-// MermaidLabel returns text in quotes that Mermaid cannot take for markup.
-func MermaidLabel(text string) string {
-	return `"` + unsafeInLabel.ReplaceAllString(cut(text, 60), "?") + `"`
-}
-
-// impactEdges returns each link from a contract to its reader, nearest to a change first, so that a cut graph stays connected.
-func impactEdges(changes []report.Change) (edges [][2]string) {
-	var queue []string
-	readers := map[string][]string{}
-	for _, c := range changes {
-		queue = append(queue, c.Contract)
-		for _, reader := range c.Readers {
-			readers[reader.Via] = append(readers[reader.Via], reader.Contract)
-		}
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		for _, reader := range slices.Compact(slices.Sorted(slices.Values(readers[queue[0]]))) {
-			edges, queue = append(edges, [2]string{queue[0], reader}), append(queue, reader)
-		}
-		delete(readers, queue[0])
-	}
-	return edges
-}
-
-func impactGraph(out *bytes.Buffer, r *report.Report) {
-	const mostEdges = 25
-	var nodes []string
-	edges, labels, changed := impactEdges(r.Changes), map[string]string{}, map[string]bool{}
-	for _, c := range r.Changes {
-		changed[c.Contract] = true
-		for _, reader := range c.Readers {
-			labels[reader.Contract] = strings.TrimSuffix(reader.Contract+" ("+reader.Owner+")", " ()")
-		}
-	}
-	if len(edges) == 0 {
-		return
-	}
-	out.WriteString("\n### Who is affected\n\n```mermaid\nflowchart LR\n  classDef changed stroke-width:3px\n")
-	node := func(id string) int {
-		if !slices.Contains(nodes, id) {
-			fmt.Fprintf(out, "  n%d[%s]%s\n", len(nodes), MermaidLabel(cmp.Or(labels[id], id)), map[bool]string{true: ":::changed"}[changed[id]])
-			nodes = append(nodes, id)
-		}
-		return slices.Index(nodes, id)
-	}
-	for _, edge := range edges[:min(len(edges), mostEdges)] {
-		fmt.Fprintf(out, "  n%d --> n%d\n", node(edge[0]), node(edge[1]))
-	}
-	if out.WriteString("```\n"); len(edges) > mostEdges {
-		fmt.Fprintf(out, "\n%d more links were cut to fit.\n", len(edges)-mostEdges)
-	}
 }
