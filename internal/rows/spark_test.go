@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/invaract/invaract-lint/contract"
 )
 
 // boundaries gives, for each field, values on both sides of its rules. The first is good.
@@ -41,19 +43,73 @@ var boundaries = []struct {
 
 type sides struct{ Good, Bad []int }
 
-// splitOnSpark returns the numbers of the rows in each view, with ANSI off and on.
-func splitOnSpark(t *testing.T, sql, copyTo string) (results []sides) {
+// split is a script, and the numbers of the rows that its views must hold.
+type split struct {
+	sql  string
+	want sides
+}
+
+// splitOnSpark runs the scripts in one session, with ANSI off and on. It copies the last one's good rows to Parquet.
+func splitOnSpark(t *testing.T, copyTo string, splits ...split) {
 	t.Helper()
+	var scripts []string
+	for _, each := range splits {
+		scripts = append(scripts, each.sql)
+	}
+	input, _ := json.Marshal(scripts)
 	script, _ := filepath.Abs("testdata/split.py")
 	cmd := exec.CommandContext(t.Context(), cmp.Or(os.Getenv("PYSPARK_PYTHON"), "python3"), script, copyTo)
 	var log bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = t.TempDir(), append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1"), strings.NewReader(sql), &log
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = t.TempDir(), append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1"), bytes.NewReader(input), &log
 	out, err := cmd.Output()
-	if err = cmp.Or(err, json.Unmarshal(out, &results)); err != nil || len(results) != 2 {
-		t.Fatalf("%v\n%s\n%.4000s", err, sql, &log)
+	var results []sides
+	if err = cmp.Or(err, json.Unmarshal(out, &results)); err != nil || len(results) != 2*len(splits) {
+		t.Fatalf("%v\n%.4000s", err, &log)
 	}
-	return results
+	for i, got := range results {
+		if each := splits[i/2]; !slices.Equal(got.Good, each.want.Good) || !slices.Equal(got.Bad, each.want.Bad) {
+			t.Errorf("Spark's split is\n%v, and ours\n%v, for\n%s", got, each.want, each.sql)
+		}
+	}
 }
+
+func emitted(t *testing.T, c *contract.Contract, from string) string {
+	t.Helper()
+	sql, err := SQL(c.Outputs[0], from)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sql
+}
+
+// splitOfFile wants what the local check finds.
+func splitOfFile(t *testing.T, c *contract.Contract, file string) split {
+	t.Helper()
+	local, want := blocking(t, c, file), sides{}
+	for _, letter := range local.letters(t) {
+		want.Bad = append(want.Bad, int(letter.Row))
+	}
+	for row := 1; row <= int(local.Rows.Read); row++ {
+		if !slices.Contains(want.Bad, row) {
+			want.Good = append(want.Good, row)
+		}
+	}
+	return split{emitted(t, c, file), want}
+}
+
+// No rule names "day", so Spark would not parse it for a query that selects only "row".
+const (
+	fewFields = `
+- {name: row, type: integer, nullable: false}
+- {name: day, type: date}
+- {name: note, type: string, nullable: false, unique: true, constraints: [{type: length, max: 5}]}
+`
+	fewRows     = "row,day,note\n1,2028-02-29,a\n2,soon,b\n3,,\"c,\"\"d\"\n4,,\"e\nf\"\n5,,\"g\nlonger\"\n6,,\n7,,twin\n8,,twin\n9,,h,more\n"
+	fewInATable = `CREATE DATABASE IF NOT EXISTS gold;
+CREATE TABLE IF NOT EXISTS gold.orders USING parquet AS SELECT row, DATE'2028-02-29' AS day, note, 0 AS further
+FROM VALUES (1, 'a'), (2, NULL), (3, 'longer'), (4, 'twin'), (5, 'twin'), (6, 'b') AS given(row, note);
+`
+)
 
 func TestEmittedSQLSplitsAlikeOnSpark(t *testing.T) {
 	fields, lines := "\n- {name: row, type: integer, primaryKey: true}", []string{}
@@ -67,26 +123,16 @@ func TestEmittedSQLSplitsAlikeOnSpark(t *testing.T) {
 			lines = append(lines, line+"}")
 		}
 	}
-	c, file := contractOf(t, fields), save(t, "in.jsonl", strings.Join(lines, "\n"))
-	var local sides
-	for _, letter := range blocking(t, c, file).letters(t) {
-		local.Bad = append(local.Bad, int(letter.Row))
-	}
-	for i := range lines {
-		if !slices.Contains(local.Bad, i+1) {
-			local.Good = append(local.Good, i+1)
-		}
-	}
-	sql, err := SQL(c.Outputs[0], file)
-	if err != nil || len(local.Bad) < len(boundaries) || len(local.Good) < len(boundaries) {
-		t.Fatal(err, local)
+	c, few := contractOf(t, fields), contractOf(t, fewFields)
+	fromJSON := splitOfFile(t, c, save(t, "in.jsonl", strings.Join(lines, "\n")))
+	fromCSV := splitOfFile(t, few, save(t, "in.csv", fewRows))
+	fromTable := split{fewInATable + emitted(t, few, "gold.orders"), sides{Good: []int{1, 6}, Bad: []int{2, 3, 4, 5}}}
+	local := fromJSON.want
+	if len(local.Bad) < len(boundaries) || len(local.Good) < len(boundaries) || !slices.Equal(fromCSV.want.Good, []int{1, 3, 4}) {
+		t.Fatal(local, fromCSV.want)
 	}
 	copied := filepath.Join(t.TempDir(), "copy")
-	for _, got := range splitOnSpark(t, sql, copied) {
-		if !slices.Equal(got.Good, local.Good) || !slices.Equal(got.Bad, local.Bad) {
-			t.Errorf("Spark's bad rows are\n%v, and ours\n%v", got.Bad, local.Bad)
-		}
-	}
+	splitOnSpark(t, copied, fromCSV, fromTable, fromJSON)
 	written, _ := filepath.Glob(filepath.Join(copied, "*.parquet"))
 	if got := blocking(t, c, written[0]); got.Rows.Good != int64(len(local.Good)) || got.Rows.Bad > 0 {
 		t.Errorf("the good rows, as Spark writes them to Parquet, give %+v: %+v", got.Rows, got.Findings)

@@ -1,4 +1,4 @@
-"""Runs the SQL on stdin, prints the rows of each side, and copies the good ones to Parquet."""
+"""Runs each SQL script of a JSON list, prints the rows of each side, and copies the last good ones to Parquet."""
 
 import json
 import sys
@@ -12,13 +12,14 @@ spark = (
     .config("spark.sql.shuffle.partitions", "1")
     .getOrCreate()
 )
-statements = sys.stdin.read().split(";\n")[:-1]
+both = "SELECT 'good' AS side, row FROM orders_good UNION ALL SELECT 'bad', row FROM orders_bad"
 results = []
-for ansi in ("false", "true"):
-    spark.conf.set("spark.sql.ansi.enabled", ansi)
-    for statement in statements:
-        spark.sql(statement)
-    sides = {side: spark.table(f"orders_{side}").collect() for side in ("good", "bad")}
-    results.append({side: sorted(each["row"] for each in rows) for side, rows in sides.items()})
+for script in json.load(sys.stdin):
+    for ansi in ("false", "true"):
+        spark.conf.set("spark.sql.ansi.enabled", ansi)
+        for statement in script.split(";\n")[:-1]:
+            spark.sql(statement)
+        rows = spark.sql(both).collect()
+        results.append({side: sorted(row for found, row in rows if found == side) for side in ("good", "bad")})
 spark.table("orders_good").coalesce(1).write.parquet(sys.argv[1])
 print(json.dumps(results))
