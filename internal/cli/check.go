@@ -33,9 +33,9 @@ type checkCommand struct {
 	scopeFlags
 	Staged     bool   `help:"Judge the Git index: the contracts that the commit touches."`
 	NewOnly    bool   `help:"Turn an error into a warning if the base has it too."`
-	PolicyFrom string `help:"With 'base', also judge the touched contracts by the base's policy and config." enum:"head,base" default:"head" placeholder:"head|base"`
+	PolicyFrom string `help:"With 'base', also judge the touched contracts by the base's policy and config. Default: head." enum:"head,base" default:"head" placeholder:"head|base"`
 	Fix        bool   `help:"Write the version bumps that are needed, and refresh fingerprints."`
-	FailOn     string `help:"The severity that gives exit code 1." enum:"error,warning" default:"error" placeholder:"error|warning"`
+	FailOn     string `help:"The severity that gives exit code 1. Default: error." enum:"error,warning" default:"error" placeholder:"error|warning"`
 	outputFlags
 }
 
@@ -96,7 +96,7 @@ func (f *scopeFlags) options(a *app, staged bool) (lint.Options, error) {
 // splitArguments takes the policy from the front of the paths, unless it is named elsewhere.
 func splitArguments(options *lint.Options, staged bool) error {
 	args := options.Paths
-	if len(args) == 1 && !exists(args[0]) {
+	if len(args) > 0 && !exists(args[0]) && (len(args) == 1 || !strings.ContainsAny(args[0], "./")) {
 		if command := suggest.Nearest(args[0], commandNames()); command != "" {
 			return usage("'%s' is neither a command nor a file. Did you mean '%s'?", args[0], command)
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/alecthomas/kong"
 	"golang.org/x/term"
 
+	"github.com/invaract/invaract-lint/internal/importers"
 	"github.com/invaract/invaract-lint/report"
 	"github.com/invaract/invaract-lint/report/render"
 )
@@ -83,22 +84,28 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	if dashes := slices.Index(args, "--"); dashes > 0 && slices.Contains(args[:dashes], "record") {
 		args, a.jobArgs = args[:dashes], append([]string{}, args[dashes+1:]...)
 	}
+	if len(args) > 0 && args[0] == "help" && !exists("help") {
+		args = append(slices.Clone(args[1:]), "--help")
+	}
 	parser := kong.Must(a.commands, kong.Name("invaract-lint"), kong.Description(description), kong.Writers(stdout, stderr),
 		kong.Exit(func(int) { exited = true }), kong.Help(help), kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 120}),
-		kong.Vars{"version": "invaract-lint " + buildVersion(), "formats": strings.Join(render.Formats(), ",")})
+		kong.Vars{"version": "invaract-lint " + buildVersion(), "formats": strings.Join(render.Formats(), ", "), "dialects": strings.Join(importers.Dialects, ", ")})
 	parsed, err := parser.Parse(flagsLast(parser.Model.Node, args))
 	switch {
 	case exited:
 		return exitOK
 	case err != nil:
+		if failure, ok := errors.AsType[*kong.ParseError](err); ok {
+			parsed = failure.Context
+		}
 		err = usageError{err}
 	default:
 		err = parsed.Run(a)
 	}
-	return a.exitCode(err)
+	return a.exitCode(err, parsed)
 }
 
-func (a *app) exitCode(err error) int {
+func (a *app) exitCode(err error, parsed *kong.Context) int {
 	if err == nil {
 		return exitOK
 	}
@@ -106,10 +113,18 @@ func (a *app) exitCode(err error) int {
 		a.say("invaract-lint: %s", indented(err.Error()))
 	}
 	if _, wrongUsage := errors.AsType[usageError](err); wrongUsage {
-		a.say("Usage: invaract-lint [flags] POLICY PATH...   See 'invaract-lint --help'.")
+		a.say("%s", usageLine(parsed))
 		return exitUsage
 	}
 	return exitFailed
+}
+
+// usageLine is that of the command that was named.
+func usageLine(parsed *kong.Context) string {
+	if parsed == nil || parsed.Selected() == nil || parsed.Selected() == parsed.Model.DefaultCmd {
+		return "Usage: invaract-lint [flags] POLICY PATH...   See 'invaract-lint --help'."
+	}
+	return fmt.Sprintf("Usage: invaract-lint %s   See '%s --help'.", parsed.Selected().Summary(), parsed.Selected().FullPath())
 }
 
 // help adds the default command's flags, which kong leaves out.

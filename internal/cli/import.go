@@ -15,7 +15,7 @@ import (
 type importCommand struct {
 	File    string `arg:"" help:"An Avro schema, a JSON Schema, CREATE TABLE statements or an ODCS contract."`
 	From    string `help:"The file's kind. Default: by its name and content." enum:",avro,jsonschema,sql,odcs" default:"" placeholder:"avro|jsonschema|sql|odcs"`
-	Dialect string `help:"The SQL's database, for types such as FLOAT that differ. Default: a guess." placeholder:"NAME"`
+	Dialect string `help:"The SQL's database, for types such as FLOAT that differ: ${dialects}. Default: a guess." placeholder:"NAME"`
 }
 
 func (c *importCommand) Run(a *app) error {

@@ -16,7 +16,7 @@ import (
 
 // outputFlags says where a report goes.
 type outputFlags struct {
-	Format string   `help:"The format for stdout: ${formats}." enum:"${formats}" default:"text" placeholder:"FORMAT"`
+	Format string   `help:"The format for stdout: ${formats}. Default: text." enum:"${formats}" default:"text" placeholder:"FORMAT"`
 	Output []string `help:"Also write the report to a file. Repeatable." placeholder:"FORMAT=FILE" sep:"none"`
 }
 

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/invaract/invaract-lint/internal/suggest"
 	"github.com/invaract/invaract-lint/internal/workspace"
 	"github.com/invaract/invaract-lint/plans"
 	"github.com/invaract/invaract-lint/report"
@@ -14,7 +16,7 @@ import (
 )
 
 type showCommand struct {
-	Contract string `arg:"" help:"The contract's file, or its id."`
+	Contract string `arg:"" help:"The contract's file or id, or the job beside it."`
 	Format   string `help:"With 'mermaid', draw the column lineage." enum:"text,mermaid" default:"text" placeholder:"text|mermaid"`
 	Mermaid  bool   `help:"The same as --format mermaid."`
 }
@@ -51,14 +53,36 @@ func (c *showCommand) Run(a *app) error {
 }
 
 func (c *showCommand) find(a *app, p project) (located, error) {
-	if !exists(c.Contract) {
-		all, _ := p.contracts(nil, func(workspace.File, []byte) bool { return false }) // only the named one matters
-		if at := slices.IndexFunc(all, func(each located) bool { return each.ID == c.Contract }); at >= 0 {
-			return all[at], nil
+	switch extension := path.Ext(c.Contract); {
+	case !exists(c.Contract):
+		if found, err := p.withID(c.Contract); err == nil || extension == "" {
+			return found, err
 		}
+	case extension == ".sql" || extension == ".py":
+		all, problems := p.contracts([]string{c.Contract}, func(workspace.File, []byte) bool { return true })
+		if len(all) == 0 {
+			return located{}, a.complain(problems...)
+		}
+		return all[0], nil
 	}
 	found, err := a.readContract(c.Contract)
 	return located{found, p.disk.Spelled(c.Contract)}, err
+}
+
+func (p project) withID(id string) (located, error) {
+	all, _ := p.contracts(nil, func(workspace.File, []byte) bool { return false }) // only the named one matters
+	var ids []string
+	for _, each := range all {
+		if each.ID == id {
+			return each, nil
+		}
+		ids = append(ids, each.ID)
+	}
+	fix := "Name the contract's file"
+	if nearest := suggest.Nearest(id, ids); nearest != "" {
+		fix = "Did you mean '" + nearest + "'?"
+	}
+	return located{}, fmt.Errorf("'%s' is neither a file nor the id of a valid contract. %s", id, fix)
 }
 
 func sourceName(s plans.Source) string { return s.Dataset + "." + cmp.Or(s.Field, "*") }
