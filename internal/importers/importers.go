@@ -2,11 +2,9 @@
 package importers
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -96,6 +94,8 @@ func (im *importer) read(text string) *node {
 	}
 	reader, root := yamldoc.Read(im.file, []byte(text), report.InvalidContract)
 	switch {
+	case len(reader.Findings) > 0 && slices.Contains([]string{".csv", ".tsv", ".jsonl", ".ndjson", ".parquet"}, extension):
+		im.fail("it holds rows, and no schema is guessed from those. Import the table's CREATE TABLE, or an Avro or JSON Schema")
 	case len(reader.Findings) > 0:
 		im.fail("line %d: %s", reader.Findings[0].Line, reader.Findings[0].Message)
 	case root.Entry("dataContractSpecification") != nil:
@@ -126,104 +126,4 @@ func (im *importer) odcs(reader *yamldoc.Reader, root *node) *node {
 		converted.Set("id", yamldoc.NewText(idOf(id)))
 	}
 	return converted
-}
-
-var notInID = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
-
-func idOf(name string) string {
-	id := strings.Trim(notInID.ReplaceAllString(name, "_"), "_")
-	if id == "" || id[0] < 'A' {
-		return strings.TrimSuffix("contract_"+id, "_")
-	}
-	return id
-}
-
-// table and field are what every format is read into.
-type table struct {
-	name, location, format, description string
-	fields                              []*field
-	partitions                          []string
-	// path is the name in SQL, as later statements may spell it.
-	path []string
-}
-
-type field struct {
-	name, dataType, description string
-	required, notNull           bool
-	primaryKey, unique          bool
-	constraints                 []*node
-	members                     []*field
-}
-
-func (f *field) constrain(kind, key string, value *node) {
-	for _, c := range f.constraints {
-		if c.Get("type").Text == kind && (kind == "range" || kind == "length") && c.Get(key) == nil && c.Get(key[:2]) == nil && c.Get(key[:2]+"e") == nil {
-			c.Set(key, value)
-			return
-		}
-	}
-	f.constraints = append(f.constraints, yamldoc.NewMap().Set("type", yamldoc.NewText(kind)).Set(key, value))
-}
-
-// contain makes f an array or map of the element. Members stay members, however deep the containers go.
-func (im *importer) contain(f *field, where, opening string, element *field) {
-	if f.dataType, f.members = opening+element.dataType+">", element.members; f.dataType == "array<struct>" {
-		f.dataType = "array"
-	}
-	if element.constraints != nil {
-		im.warn(where, "dropped the constraints on its elements")
-	}
-}
-
-func (im *importer) contractOf(tables []*table) *node {
-	if im.err != nil {
-		return nil
-	}
-	stem, _, _ := strings.Cut(path.Base(filepath.ToSlash(im.file)), ".")
-	var outputs *node
-	for _, t := range tables {
-		t.name = cmp.Or(t.name, stem)
-		if len(t.fields) == 0 {
-			im.fail("'%s' has no fields", t.name)
-		}
-		if t.location == "" {
-			im.warn(t.name, "the schema names no location, so write the real one in place of ref://%s", idOf(t.name))
-		}
-		outputs = outputs.Append(yamldoc.NewMap().Set("name", yamldoc.NewText(t.name)).Set("description", yamldoc.NewText(t.description)).
-			Set("location", yamldoc.NewText(cmp.Or(t.location, "ref://"+idOf(t.name)))).Set("format", yamldoc.NewText(t.format)).
-			Set("schema", yamldoc.NewMap().Set("fields", fieldNodes(t.fields, t.partitions))))
-	}
-	if len(tables) == 1 {
-		stem = tables[0].name
-	}
-	return yamldoc.NewMap().Set("id", yamldoc.NewText(idOf(stem))).Set("version", yamldoc.NewText("1.0.0")).Set("outputs", outputs)
-}
-
-func fieldNodes(fields []*field, partitions []string) (list *node) {
-	for _, f := range fields {
-		n := yamldoc.NewMap().Set("name", yamldoc.NewText(f.name)).Set("type", yamldoc.NewText(f.dataType))
-		set := func(key string, applies bool, value any) {
-			if applies {
-				n.Set(key, yamldoc.NewPlain(fmt.Sprint(value)))
-			}
-		}
-		// A field that is required and nullable earns a warning, so only one that is never NULL is required.
-		set("required", f.required && f.notNull, true)
-		set("nullable", f.required && f.notNull, false)
-		set("primaryKey", f.primaryKey, true)
-		set("unique", f.unique, true)
-		position := slices.IndexFunc(partitions, func(key string) bool { return strings.EqualFold(key, f.name) })
-		set("partitioned", position >= 0, true)
-		set("partitionKeyPosition", position >= 0 && len(partitions) > 1, position+1)
-		n.Set("description", yamldoc.NewText(strings.TrimSpace(f.description))).Set("constraints", yamldoc.NewList(f.constraints...)).Set("properties", fieldNodes(f.members, nil))
-		list = list.Append(n)
-	}
-	return list
-}
-
-func textList(texts []string) (list *node) {
-	for _, text := range texts {
-		list = list.Append(yamldoc.NewText(text))
-	}
-	return list
 }

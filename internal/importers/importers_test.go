@@ -105,6 +105,7 @@ func TestBadInputGivesAnErrorAndNoOutput(t *testing.T) {
 		{"empty record", "a.avsc", `{"type": "record", "name": "A", "fields": []}`, "'A' has no fields"},
 		{"recursive record", "a.avsc", `{"type": "record", "name": "A", "fields": [{"name": "next", "type": ["null", "A"]}]}`, "next: the record A is recursive"},
 		{"cut JSON", "a.json", `{"properties": {`, "line 1: could not parse"},
+		{"rows", "a.csv", "id,name\n1,a\n", "it holds rows"},
 		{"no schema", "a.json", `{"name": "left-pad"}`, "it is not an Avro schema"},
 		{"recursive root", "a.json", `{"properties": {"kids": {"items": {"$ref": "#"}}}}`, "kids: the schema is recursive"},
 		{"circle of references", "a.json", `{"$ref": "#/$defs/a", "$defs": {"a": {"$ref": "#/$defs/b"}, "b": {"$ref": "#/$defs/a"}}}`, "recursive"},
