@@ -134,6 +134,6 @@ var catalogue = []Check{
 	{PolicyWeakened, Warning, fixed, "The change takes something away from a policy or the config."},
 	{ContractWeakened, Warning, tunable, "The change removes a sensitivity tag or a rule."},
 
-	{DataSchemaMismatch, Error, tunable, "A data file lacks a column of the contract, or has it with a type that does not fit."},
-	{DataRowViolation, Error, tunable, "Rows of a data file break the contract. A warning in warn mode."},
+	{DataSchemaMismatch, Error, fixed, "A data file lacks a column of the contract, or has it with a type that does not fit."},
+	{DataRowViolation, Error, fixed, "Rows of a data file break the contract. A warning in warn mode."},
 }
