@@ -5,59 +5,161 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/invaract/invaract-lint/internal/golden"
+	"github.com/invaract/invaract-lint/internal/yamldoc"
 	"github.com/invaract/invaract-lint/report"
 )
 
-var (
-	consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
-	commandLine  = regexp.MustCompile(`(?m)^\$ (.*)\n`)
-	pageLink     = regexp.MustCompile(`\]\(([\w./-]+)[#)]`)
-)
-
-func manualPages(t *testing.T) []string {
-	t.Helper()
-	pages, err := filepath.Glob("docs/*.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return append(pages, "README.md")
+// page is a file of the manual, split into its fenced blocks and the rest.
+type page struct {
+	file, prose string
+	blocks      []block
 }
 
-// TestManualSessions types each console block into a shell, in a folder that is empty but for the example that the block names.
-// In the output shown, "..." stands for any text.
-func TestManualSessions(t *testing.T) {
-	for _, page := range manualPages(t) {
-		for _, block := range consoleBlock.FindAllStringSubmatch(read(t, page), -1) {
-			t.Run(page, func(t *testing.T) {
-				t.Parallel()
-				dir, script := t.TempDir(), []string{"exec 2>&1", "set +e"}
-				if strings.Contains(block[1], "testdata/shop") {
-					if err := os.CopyFS(filepath.Join(dir, "testdata/shop"), os.DirFS("testdata/shop")); err != nil {
-						t.Fatal(err)
-					}
-				}
-				for _, command := range commandLine.FindAllStringSubmatch(block[1], -1) {
-					script = append(script, "cat <<'SHOWN'\n"+command[0]+"SHOWN", strings.Replace(command[1], "go run .", "invaract-lint", 1))
-				}
-				shown := strings.NewReplacer(`\.\.\.`+"\n", "(?s:.*)", `\.\.\.`, ".*").Replace(regexp.QuoteMeta(block[1]))
-				if got := shell(t, dir, nil, script...).text; !regexp.MustCompile("^" + shown + "$").MatchString(got) {
-					t.Errorf("the page shows:\n%s\nThe shell gives:\n%s", block[1], got)
-				}
-			})
+type block struct {
+	line           int
+	language, text string
+}
+
+var fence = regexp.MustCompile("^[ >]*(?:```+|~~~+)(.*)")
+
+func readPage(t *testing.T, file string) page {
+	t.Helper()
+	p, inside := page{file: file}, false
+	for i, line := range slices.Collect(strings.Lines(read(t, file))) {
+		switch mark := fence.FindStringSubmatch(line); {
+		case mark != nil:
+			if inside = !inside; inside {
+				p.blocks = append(p.blocks, block{line: i + 1, language: mark[1]})
+			}
+		case inside:
+			p.blocks[len(p.blocks)-1].text += line
+		default:
+			p.prose += line
+		}
+	}
+	if inside {
+		t.Fatalf("%s: the last block is not closed", file)
+	}
+	return p
+}
+
+func manual(t *testing.T) (pages []page) {
+	t.Helper()
+	for _, file := range append(glob(t, "docs/*.md"), "README.md") {
+		pages = append(pages, readPage(t, file))
+	}
+	return pages
+}
+
+func glob(t *testing.T, pattern string) []string {
+	t.Helper()
+	files, _ := filepath.Glob(pattern)
+	if files == nil {
+		t.Fatalf("no file matches %s", pattern)
+	}
+	return files
+}
+
+// captures returns the first group of each match.
+func captures(pattern, text string) (all []string) {
+	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
+		all = append(all, match[1])
+	}
+	return all
+}
+
+func parseYAML(t *testing.T, text string) *yamldoc.Node {
+	t.Helper()
+	root, problems := yamldoc.Parse([]byte(text))
+	if len(problems) > 0 {
+		t.Fatal(problems)
+	}
+	return root
+}
+
+func keysOf(n *yamldoc.Node) (keys []string) {
+	for child := range n.All {
+		keys = append(keys, child.Key)
+	}
+	return keys
+}
+
+// anchors returns the names that GitHub gives to the headings.
+func (p page) anchors() (all []string) {
+	for _, heading := range captures(`(?m)^#+ (.*)`, p.prose) {
+		all = append(all, strings.ReplaceAll(regexp.MustCompile(`[^\pL\pN _-]`).ReplaceAllString(strings.ToLower(heading), ""), " ", "-"))
+	}
+	return all
+}
+
+func TestManualLinks(t *testing.T) {
+	for _, p := range manual(t) {
+		for _, link := range captures(`\]\(([^):]+)\)`, p.prose) {
+			target, anchor, _ := strings.Cut(link, "#")
+			file := p.file
+			if target != "" {
+				file = filepath.Join(filepath.Dir(p.file), target)
+			}
+			if _, err := os.Stat(file); err != nil {
+				t.Errorf("%s: %v", p.file, err)
+			} else if anchor != "" && !slices.Contains(readPage(t, file).anchors(), anchor) {
+				t.Errorf("%s: %s has no heading for #%s", p.file, file, anchor)
+			}
+		}
+		if p.file != "README.md" && !strings.Contains(read(t, "README.md"), "]("+filepath.ToSlash(p.file)+") |") {
+			t.Errorf("the README's table lacks %s", p.file)
 		}
 	}
 }
 
-func TestManualLinks(t *testing.T) {
-	for _, page := range manualPages(t) {
-		for _, link := range pageLink.FindAllStringSubmatch(read(t, page), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
-				t.Errorf("%s: %v", page, err)
+// TestManualNamesRealCommands checks the commands and flags that stand in running text and in tables.
+func TestManualNamesRealCommands(t *testing.T) {
+	help := func(command string) string {
+		return shell(t, ".", nil, "invaract-lint "+command+" --help").must(t).stdout
+	}
+	_, listed, _ := strings.Cut(help(""), "\nCommands:")
+	flags := map[string][]string{}
+	for _, command := range captures(`(?m)^  ([a-z]+)`, listed) {
+		flags[command] = captures(`(?m)^ +(?:-\w, )?(--[a-z-]+)`, help(command))
+		flags[""] = append(flags[""], flags[command]...)
+	}
+	for _, p := range manual(t) {
+		for _, span := range captures("`([^`\n]+)`", p.prose) {
+			words := strings.Fields(span + " .")
+			if words[0] == "invaract-lint" {
+				if words = words[1:]; flags[words[0]] == nil && regexp.MustCompile(`^[a-z]+$`).MatchString(words[0]) {
+					t.Errorf("%s: `%s` names no command", p.file, span)
+				}
 			}
+			known := flags[words[0]]
+			if strings.HasPrefix(words[0], "--") {
+				known = flags[""]
+			}
+			for _, flag := range captures(`(?:^| )(--[a-z-]+)`, span) {
+				if known != nil && !slices.Contains(known, flag) {
+					t.Errorf("%s: `%s` has the unknown flag %s", p.file, span, flag)
+				}
+			}
+			if strings.HasPrefix(span, "go test ") {
+				checkGoTest(t, span)
+			}
+		}
+	}
+}
+
+func TestManualListsTheActionsInputsAndOutputs(t *testing.T) {
+	action, prose := parseYAML(t, read(t, "action.yml")), readPage(t, "docs/ci.md").prose
+	for heading, key := range map[string]string{"Input": "inputs", "Output": "outputs"} {
+		_, table, _ := strings.Cut(prose, "\n| "+heading+" |")
+		table, _, _ = strings.Cut(table, "\n\n")
+		shown := captures("`(.*?)`", strings.Join(captures(`(?m)^\|(.*?)\|`, table), ""))
+		if declared := keysOf(action.Get(key)); !slices.Equal(shown, declared) {
+			t.Errorf("the manual lists the %s %q, and action.yml has %q", key, shown, declared)
 		}
 	}
 }

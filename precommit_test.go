@@ -10,7 +10,7 @@ import (
 
 func TestPreCommitRefusesABadCommitAndTakesAGoodOne(t *testing.T) {
 	user := t.TempDir()
-	env := map[string]string{"SOURCE": t.TempDir(), "PRE_COMMIT_HOME": t.TempDir()}
+	env := map[string]string{"SOURCE": t.TempDir(), "PRE_COMMIT_HOME": t.TempDir(), "SHOWN": shownFile(t, ".pre-commit-config.yaml")}
 	// pre-commit builds with a GOPATH of its own, which would fetch and compile every module again.
 	for _, cache := range []string{"GOCACHE", "GOMODCACHE"} {
 		env[cache] = strings.TrimSpace(execute(t, ".", nil, "go", "env", cache).must(t).stdout)
@@ -24,7 +24,7 @@ func TestPreCommitRefusesABadCommitAndTakesAGoodOne(t *testing.T) {
 	shell(t, user, env,
 		`repo`,
 		`printf 'policy: org.yaml\npaths: [contracts]\n' >.invaract-lint.yaml`,
-		`echo "repos: [{repo: 'file://$SOURCE', rev: '$(git -C "$SOURCE" rev-parse HEAD)', hooks: [{id: invaract-lint}]}]" >.pre-commit-config.yaml`,
+		`echo "$SHOWN" | sed "s|repo: .*|repo: file://$SOURCE|; s|COMMIT|'$(git -C "$SOURCE" rev-parse HEAD)'|" >.pre-commit-config.yaml`,
 		`commit adopt`,
 		`pre-commit install --install-hooks`,
 	).must(t)
@@ -55,4 +55,16 @@ func TestPreCommitRefusesABadCommitAndTakesAGoodOne(t *testing.T) {
 	// As in CI: the fault is already committed, and nothing is staged.
 	testCase{Exit: 1, Contains: []string{"[owned]"}}.judgeText(t, shell(t, user, env,
 		`sed -i.old s/owner:/team:/ contracts/pilots.yaml; rm contracts/*.old`, `git commit -qam unchecked --no-verify`, `pre-commit run --all-files`))
+}
+
+// shownFile returns the block of the manual whose first line names the file.
+func shownFile(t *testing.T, name string) string {
+	t.Helper()
+	for _, b := range readPage(t, "docs/ci.md").blocks {
+		if strings.HasPrefix(b.text, "# "+name+"\n") {
+			return b.text
+		}
+	}
+	t.Fatalf("the manual does not show %s", name)
+	return ""
 }
