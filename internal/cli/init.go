@@ -78,6 +78,14 @@ func (s survey) folders() (folders []string) {
 	return slices.Compact(folders)
 }
 
+// strays returns the other YAML files in the contracts' folders.
+func (s survey) strays() []string {
+	folders := s.folders()
+	return slices.DeleteFunc(slices.Clone(s.others), func(file string) bool {
+		return !slices.ContainsFunc(folders, func(folder string) bool { return workspace.IsWithin(file, folder) })
+	})
+}
+
 func (s survey) config(policy string) string {
 	texts := func(all []string) (list *yamldoc.Node) {
 		for _, text := range all {
@@ -94,10 +102,8 @@ func (s survey) config(policy string) string {
 		overlays = overlays.Append(overlay)
 	}
 	var excluded []string
-	for _, file := range s.others {
-		if slices.ContainsFunc(s.folders(), func(folder string) bool { return workspace.IsWithin(file, folder) }) {
-			excluded = append(excluded, globMarks.Replace(file))
-		}
+	for _, file := range s.strays() {
+		excluded = append(excluded, globMarks.Replace(file))
 	}
 	return "# Paths start at this file. 'invaract-lint schema config' lists every key.\n" +
 		yamldoc.Format(yamldoc.NewMap().Set("policy", yamldoc.NewText(policy)).Set("overlays", overlays).Set("paths", texts(s.folders())).Set("exclude", texts(excluded)))
@@ -130,11 +136,16 @@ func (initCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
+	lines = append(lines, "Wrote "+config.FileName+".")
+	if strays := s.strays(); len(strays) > 0 {
+		// One of them may be a contract that is empty or misspelt, and would never be checked.
+		lines = append(lines, fmt.Sprintf("It excludes %s with no contract, such as %s. Check that list.", render.Count(len(strays), "YAML file"), render.Plain(strays[0])))
+	}
 	next := "Next: run 'invaract-lint'. When it passes, run 'invaract-lint hook install'."
 	if s.contracts == nil {
 		next = "Next: write a contract in contracts/, or run 'invaract-lint import SCHEMA > contracts/NAME.yaml'. Then run 'invaract-lint'."
 	}
-	_, err = fmt.Fprintln(a.stdout, strings.Join(append(lines, "Wrote "+config.FileName+".", next), "\n"))
+	_, err = fmt.Fprintln(a.stdout, strings.Join(append(lines, next), "\n"))
 	return err
 }
 
