@@ -58,6 +58,8 @@ func headline(r *report.Report) string {
 		return "❌ Rows fail"
 	case r.Rows.Bad > 0:
 		return "⚠️ Some rows are bad"
+	case r.Count(report.Warning) > 0:
+		return "⚠️ Not everything was checked"
 	}
 	return "✅ Rows pass"
 }

@@ -90,7 +90,7 @@ func (w textWriter) contract(file string, findings []*report.Finding) {
 			failed = fails(w.report, f)
 		}
 	}
-	if !failed && !w.Quiet && (w.report.Rows == nil || w.report.Rows.Bad == 0) {
+	if !failed && !w.Quiet && (w.report.Rows == nil || w.report.Count(report.Warning) == 0) {
 		w.line(w.paint("[ OK ]", color.FgGreen), " ", Plain(file))
 	}
 }
