@@ -164,6 +164,16 @@ func TestManualListsTheActionsInputsAndOutputs(t *testing.T) {
 	}
 }
 
+// GoReleaser's docs/**/* leaves out the files at the top of the folder, so only plain paths count.
+func TestManualIsInTheArchives(t *testing.T) {
+	files := parseYAML(t, read(t, ".goreleaser.yaml")).Get("archives").Children[0].Get("files").Children
+	for _, p := range manual(t) {
+		if !slices.ContainsFunc(files, func(n yamldoc.Node) bool { return n.Text == p.file || n.Text == filepath.Dir(p.file) }) {
+			t.Errorf(".goreleaser.yaml leaves %s out", p.file)
+		}
+	}
+}
+
 func TestManualListsTheCodes(t *testing.T) {
 	var page strings.Builder
 	page.WriteString("# Codes\n\n`invaract-lint explain CODE` gives the reason for a code, a failing example and its fix.\n" +
