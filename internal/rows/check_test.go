@@ -223,3 +223,12 @@ func TestSchemaFailsBeforeAnyRow(t *testing.T) {
 		}
 	}
 }
+
+func TestARepeatedJSONKeyMakesTheRowBad(t *testing.T) {
+	got := blocking(t, contractOf(t, orderFields), save(t, "orders.jsonl", strings.Join([]string{
+		`{"id": "x", "id": 1}`, `{"id": 2, "more": [{"a": 1, "\u0061": 2}]}`, `{"id": 3, "a:\":": {"id": "\\", "b": [":"]}}`, "",
+	}, "\n")))
+	if got.Rows.Bad != 2 || !strings.HasPrefix(load(t, got.out), `{"id": 3`) {
+		t.Errorf("got %+v, and kept %s", got.Rows, load(t, got.out))
+	}
+}

@@ -17,20 +17,50 @@ import (
 
 // This file judges rows that are documents: JSON objects, and Parquet rows in the same form.
 
-// decodeDocument returns nil unless the text is one JSON object.
+// decodeDocument returns nil unless the text is one JSON object. A repeated key would hide its first value from the check.
 func decodeDocument(text []byte) (document map[string]any) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
-	if !utf8.Valid(text) || decoder.Decode(&document) != nil || len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0 {
+	if !utf8.Valid(text) || decoder.Decode(&document) != nil || len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0 || keysIn(document) != keysWritten(text) {
 		return nil
 	}
 	return document
 }
 
+func keysIn(value any) (count int) {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, each := range value {
+			count += 1 + keysIn(each)
+		}
+	case []any:
+		for _, each := range value {
+			count += keysIn(each)
+		}
+	}
+	return count
+}
+
+// keysWritten counts the colons outside strings, in valid JSON.
+func keysWritten(text []byte) (count int) {
+	inString := false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			inString = !inString
+		case c == ':' && !inString:
+			count++
+		}
+	}
+	return count
+}
+
 func (r *rules) judgeDocument(v *verdict, document map[string]any) {
 	if document == nil {
 		v.unparseable("one JSON object in UTF-8", "other text")
-		v.violations[len(v.violations)-1].hint = "write JSON Lines: one whole object on each line, with no array around them and no comments"
+		v.violations[len(v.violations)-1].hint = "write JSON Lines: one whole object on each line, with no array around them, no comments and no repeated key"
 		return
 	}
 	r.object(v, r.fields, document, "", v.cells)
