@@ -45,6 +45,7 @@ func (c *checkCommand) Run(a *app) error {
 		return err
 	}
 	options.Staged, options.NewOnly, options.PolicyFromBase = c.Staged, c.NewOnly, c.PolicyFrom == "base"
+	collectSeldom()
 	result, err := lint.Run(options)
 	if err == nil && c.Staged && outsideCommit() && len(result.Contracts) == 0 && result.Count(report.Error) == 0 {
 		options.Staged = false

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -87,13 +88,15 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	if len(args) > 0 && args[0] == "help" && !exists("help") {
 		args = append(slices.Clone(args[1:]), "--help")
 	}
-	parser := kong.Must(a.commands, kong.Name("invaract-lint"), kong.Description(description), kong.Writers(stdout, stderr),
+	// kong would not tell if printing the help or the version failed.
+	var printed bytes.Buffer
+	parser := kong.Must(a.commands, kong.Name("invaract-lint"), kong.Description(description), kong.Writers(&printed, stderr),
 		kong.Exit(func(int) { exited = true }), kong.Help(help), kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 120}),
 		kong.Vars{"version": "invaract-lint " + buildVersion(), "formats": strings.Join(render.Formats(), ", "), "dialects": strings.Join(importers.Dialects, ", ")})
 	parsed, err := parser.Parse(flagsLast(parser.Model.Node, args))
 	switch {
 	case exited:
-		return exitOK
+		_, err = printed.WriteTo(stdout)
 	case err != nil:
 		if failure, ok := errors.AsType[*kong.ParseError](err); ok {
 			parsed = failure.Context

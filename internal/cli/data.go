@@ -22,11 +22,11 @@ type dataCommand struct {
 	Contract string   `arg:"" help:"The contract's file."`
 	Files    []string `arg:"" optional:"" help:"CSV, JSON Lines or Parquet files. With --emit-sql, one table or path; by default the dataset's location."`
 	Dataset  string   `help:"The dataset that the rows belong to. Default: the only output." placeholder:"NAME"`
-	Mode     string   `help:"With 'block', a bad row is an error." enum:"warn,block" default:"warn" placeholder:"warn|block"`
+	Mode     string   `help:"With 'block', a bad row is an error. Default: warn." enum:"warn,block" default:"warn" placeholder:"warn|block"`
 	Out      string   `help:"Write the good rows, in the input's format. In warn mode, every row." placeholder:"FILE"`
 	DLQ      string   `help:"Write the bad rows to this dead-letter file. Needs --mode block." placeholder:"FILE" name:"dlq"`
 	Replay   string   `help:"Check the rows of a dead-letter file again." placeholder:"DLQ"`
-	EmitSQL  bool     `help:"Print Spark SQL that makes the same split." name:"emit-sql"`
+	EmitSQL  bool     `help:"Print Spark SQL that splits the rows by the same constraints." name:"emit-sql"`
 	outputFlags
 }
 

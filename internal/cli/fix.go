@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/invaract/invaract-lint/internal/atomicfile"
 	"github.com/invaract/invaract-lint/internal/workspace"
@@ -28,13 +27,7 @@ func (a *app) fix(result *report.Report, options lint.Options) (*report.Report, 
 				return nil, fmt.Errorf("its version is shared with another key. Write %q by hand", f.NeededVersion)
 			})
 		case f.Code == report.FingerprintStale:
-			err = a.edit(f.File, func([]byte) ([]byte, error) {
-				plan, findings := readPlan(strings.TrimSuffix(f.File, workspace.FingerprintsSuffix) + workspace.PlanSuffix)
-				if plan == nil {
-					return nil, errors.New(findings[0].Message)
-				}
-				return plan.Fingerprint().Bytes(), nil
-			})
+			err = a.edit(f.File, func([]byte) ([]byte, error) { return freshFingerprints(f.ContractFile) })
 		default:
 			continue
 		}
@@ -49,6 +42,24 @@ func (a *app) fix(result *report.Report, options lint.Options) (*report.Report, 
 		return result, nil
 	}
 	return lint.Run(options)
+}
+
+func freshFingerprints(contractFile string) ([]byte, error) {
+	w, err := workspace.Open("", []string{contractFile})
+	if err != nil {
+		return nil, err
+	}
+	defer w.Close()
+	file := w.Spelled(contractFile)
+	disk := w.Disk()
+	if file.Name, _, err = disk.Resolve(file.Name); err != nil {
+		return nil, err
+	}
+	plan, findings := project{disk: disk}.plan(file)
+	if plan == nil {
+		return nil, errors.New(findings[0].Message)
+	}
+	return plan.Fingerprint().Bytes(), nil
 }
 
 func (a *app) edit(file string, change func(old []byte) ([]byte, error)) error {

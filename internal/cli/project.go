@@ -91,14 +91,6 @@ func (a *app) readContract(file string) (*contract.Contract, error) {
 	return c, nil
 }
 
-func readPlan(file string) (*plans.Snapshot, []report.Finding) {
-	data, err := workspace.ReadFile(file, plans.MaxBytes)
-	if err != nil {
-		return nil, []report.Finding{workspace.Unreadable(report.PlanMissing, workspace.File{Shown: file}, err).Fix("Run 'invaract-lint record' first.")}
-	}
-	return plans.Parse(file, data)
-}
-
 func (p project) hasPlan(file workspace.File) bool {
 	return p.disk.Has(file.Sibling(workspace.PlanSuffix).Name)
 }
