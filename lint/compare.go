@@ -61,7 +61,11 @@ func (e *entry) recordingBlobs() (blobs [2]gitrepo.ID) {
 
 // logicChanges compares the snapshots, or else the fingerprints. free is set if only Spark's version moved.
 func (r *run) logicChanges(s *settings, old, e *entry, rec recording, v *verdict) (changes []report.Change, free bool) {
-	c, before := e.contract, old.recording()
+	c := e.contract
+	var before recording
+	if before.read(old, workspace.PlanSuffix); before.plan == nil || rec.plan == nil {
+		before.read(old, workspace.FingerprintsSuffix)
+	}
 	gone := func(suffix string) bool { return old.has(suffix) && !e.has(suffix) && !e.has(workspace.PlanSuffix) }
 	reported := slices.ContainsFunc(v.findings, func(f report.Finding) bool { return f.Code == report.PlanMissing })
 	if (gone(workspace.PlanSuffix) || gone(workspace.FingerprintsSuffix)) && !reported && !r.head.source.IsSparse(e.Sibling(workspace.PlanSuffix).Name) {

@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"slices"
+
 	"github.com/invaract/invaract-lint/internal/gitrepo"
 	"github.com/invaract/invaract-lint/internal/workspace"
 	"github.com/invaract/invaract-lint/plans"
@@ -37,17 +39,29 @@ type recording struct {
 var recordingSuffixes = [2]string{workspace.PlanSuffix, workspace.FingerprintsSuffix}
 
 func (e *entry) recording() (rec recording) {
-	for i, suffix := range recordingSuffixes {
-		data, findings := e.sibling(suffix)
-		if repo := e.side.source.Repo; repo != nil && data != nil {
-			rec.blobs[i] = repo.BlobID(data)
-		}
-		if data != nil && suffix == workspace.PlanSuffix {
-			rec.plan, findings = plans.Parse(e.Sibling(suffix).Shown, data)
-		} else if data != nil {
-			rec.fingerprints, findings = plans.ParseFingerprints(e.Sibling(suffix).Shown, data)
-		}
-		rec.findings = append(rec.findings, findings...)
+	for _, suffix := range recordingSuffixes {
+		rec.read(e, suffix)
 	}
 	return rec
+}
+
+// plan returns the snapshot alone, or nil if there is no usable one.
+func (e *entry) plan() *plans.Snapshot {
+	var rec recording
+	rec.read(e, workspace.PlanSuffix)
+	return rec.plan
+}
+
+// read adds one of the two files.
+func (rec *recording) read(e *entry, suffix string) {
+	data, findings := e.sibling(suffix)
+	if data != nil && suffix == workspace.PlanSuffix {
+		rec.plan, findings = plans.Parse(e.Sibling(suffix).Shown, data)
+	} else if data != nil {
+		rec.fingerprints, findings = plans.ParseFingerprints(e.Sibling(suffix).Shown, data)
+	}
+	rec.findings = append(rec.findings, findings...)
+	if repo := e.side.source.Repo; repo != nil && data != nil {
+		rec.blobs[slices.Index(recordingSuffixes[:], suffix)] = repo.BlobID(data)
+	}
 }

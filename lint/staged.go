@@ -104,7 +104,7 @@ func (r *run) touchesJob(e *entry, files []string) bool {
 		globs, watched = append(globs, job.Sources...), append(watched, job.Path)
 	}
 	if slices.ContainsFunc(files, named) {
-		if snapshot := e.recording().plan; snapshot != nil {
+		if snapshot := e.plan(); snapshot != nil {
 			watched = append(watched, snapshot.Sources()...)
 		}
 	}

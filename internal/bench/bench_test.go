@@ -16,7 +16,7 @@ func (r repository) lint(program string) func() cost {
 		r.expect(output, "[owned]", r.violations())
 		r.expect(output, "NOT_COMPARED", 0)
 		if r.steps > 0 {
-			r.expect(output, "the logic changed", r.contracts)
+			r.expect(output, "its logic changed", r.contracts)
 		}
 		return spent
 	}
