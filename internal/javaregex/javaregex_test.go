@@ -17,6 +17,7 @@ func TestMatchesAsJavaDoes(t *testing.T) {
 		{`(?i)abc`, "ABC", "abd"},
 		{`(?!tmp_).*`, "orders", "tmp_orders"},
 		{`(a|b)\1`, "bb", "ab"},
+		{`a{02}b{00,010}`, "aabbbbbbbbbb", "a{02}b{00,010}"},
 		{`a*+b`, "aab", "aa"},
 		{`(?<year>\d{4})-\k<year>`, "2027-2027", "2027-2028"},
 	} {

@@ -21,9 +21,10 @@ type translator struct {
 type flags struct{ ignoreCase, unicodeCase, unicodeClasses, dotAll, multiline, comments bool }
 
 var (
-	repeatForm = regexp.MustCompile(`^\{\d+(,\d*)?\}`)
-	groupForm  = regexp.MustCompile(`^\?(?:[:=!>]|<[=!]|<[a-zA-Z][a-zA-Z0-9]*>|[idmsuxU]*(?:-[idmsuxU]*)?[:)])`)
-	nameForm   = regexp.MustCompile(`^<[a-zA-Z][a-zA-Z0-9]*>`)
+	repeatForm   = regexp.MustCompile(`^\{\d+(,\d*)?\}`)
+	leadingZeros = regexp.MustCompile(`\b0+(\d)`)
+	groupForm    = regexp.MustCompile(`^\?(?:[:=!>]|<[=!]|<[a-zA-Z][a-zA-Z0-9]*>|[idmsuxU]*(?:-[idmsuxU]*)?[:)])`)
+	nameForm     = regexp.MustCompile(`^<[a-zA-Z][a-zA-Z0-9]*>`)
 )
 
 const (
@@ -121,7 +122,8 @@ func (t *translator) alternatives(depth int) (string, error) {
 
 func (t *translator) repeated(atom string) string {
 	t.skipComments()
-	count := t.takeForm(repeatForm)
+	// Go would take {02} for text.
+	count := leadingZeros.ReplaceAllString(t.takeForm(repeatForm), "$1")
 	if count == "" && (t.peek('*') || t.peek('+') || t.peek('?')) {
 		count = string(t.pattern[t.at])
 		t.at++
