@@ -134,6 +134,8 @@ func loadAll(entries []*entry) { inParallel(len(entries), func(i int) { entries[
 
 func (e *entry) isContract() bool { return !e.load().skipped }
 
+func (e *entry) isPolicy() bool { return e.load().skipped && e.findings[0].Code == report.PolicyNotUsed }
+
 // id returns the contract's id, even if it is otherwise invalid.
 func (e *entry) id() string {
 	switch e.load(); {

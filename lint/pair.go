@@ -32,6 +32,8 @@ func (r *run) pair(entries []*entry) pairs {
 	olds := slices.DeleteFunc(slices.Clone(r.base.entries), func(old *entry) bool { return unpaired[old.Name] == nil || workspace.IsOutside(old.Name) })
 	loadAll(slices.Concat(changed, olds))
 	byID := func(e *entry) string { return e.id() }
+	// A policy that takes a contract's place does not continue it.
+	changed = slices.DeleteFunc(changed, (*entry).isPolicy)
 	for _, key := range []func(*entry) string{func(e *entry) string { return e.id() + "\x00" + e.Name }, byID, func(e *entry) string { return e.Name }} {
 		changed, olds = p.match(changed, olds, key)
 	}
@@ -61,9 +63,15 @@ func (p *pairs) match(entries, olds []*entry, key func(*entry) string) (restEntr
 func (r *run) movedIn(fresh []*entry) (olds []*entry) {
 	var names []string
 	if last, err := r.lastCommit(); err == nil {
-		names, _ = r.base.source.Tree.Changed(last) // what the clone lacks cannot be searched
+		// A move that is not committed can have taken any file. What the clone lacks cannot be searched.
+		if !r.Staged && slices.ContainsFunc(fresh, func(e *entry) bool { return last.ID(e.Name) == "" }) {
+			last = r.workspace.Repo.EmptyTree()
+		}
+		names, _ = r.base.source.Tree.Changed(last)
 	}
-	names = slices.DeleteFunc(append(names, r.touched...), func(name string) bool { return !workspace.IsYAML(name) || r.head.source.Has(name) })
+	names = slices.DeleteFunc(append(names, r.touched...), func(name string) bool {
+		return !workspace.IsYAML(name) || r.head.source.Has(name) || r.head.source.IsSparse(name)
+	})
 	for _, e := range fresh {
 		names = append(names, e.Name)
 	}
@@ -85,7 +93,7 @@ func (r *run) removals(removed []*entry) (findings []report.Finding) {
 		c := old.contract
 		switch {
 		case c == nil || c.HasStatus("deprecated", "retired", "draft") || r.head.source.IsSparse(old.Name):
-		case r.Staged && !slices.Contains(deleted, c.ID) && !r.touchesSettings():
+		case r.Staged && !r.touches(old.Name) && !slices.Contains(deleted, c.ID) && !r.touchesSettings():
 		default:
 			f := report.ContractRemoved.At(report.Position{File: old.Shown}, "contract '%s' was %s on the base, and is gone or no longer checked", c.ID, c.Status).
 				Fix("Restore it. To remove it, first set 'status: deprecated' on the base, so that its readers can move.")
