@@ -121,7 +121,7 @@ func (r *run) guarantees(n *neighbours, subjects []*entry) (findings []report.Fi
 			all = append(all, e.contract)
 		}
 		for _, e := range subjects {
-			if e.contract != nil && l.Covers(e.Name) {
+			if e.contract != nil && l.Covers(e.side.source, e.Name) {
 				covered = append(covered, e.contract)
 			}
 		}

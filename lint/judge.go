@@ -92,7 +92,7 @@ func (r *run) judgeAlone(s *settings, e *entry, v *verdict) (rec recording) {
 	}
 	given := plans.Settings{Locations: s.Locations, Options: s.Options, RuleTypes: r.RuleTypes}
 	for _, l := range s.layers {
-		if !l.Covers(e.Name) {
+		if !l.Covers(e.side.source, e.Name) {
 			continue
 		}
 		result := l.Evaluate(c, r.Today)

@@ -114,7 +114,7 @@ func (p project) optionsFor(file workspace.File) (on []string, problems []report
 	}
 	on = slices.Clone(p.Options)
 	for _, l := range all {
-		if l.Covers(file.Name) {
+		if l.Covers(p.disk, file.Name) {
 			on = append(on, l.MinOptions...)
 		}
 	}

@@ -31,8 +31,10 @@ type Layer struct {
 	project *workspace.Project
 }
 
-// Covers reports whether the layer applies to the contract with this file name.
-func (l *Layer) Covers(name string) bool { return l.Paths == nil || l.project.Matches(l.Paths, name) }
+// Covers reports whether the layer applies to a contract that the source has discovered, by any of its file's names.
+func (l *Layer) Covers(source *workspace.Source, name string) bool {
+	return l.Paths == nil || slices.ContainsFunc(source.NamesOf(name), func(each string) bool { return l.project.Matches(l.Paths, each) })
+}
 
 // ErrLeftOut is what Load's read returns for a layer that is rightly absent.
 var ErrLeftOut = errors.New("the layer is left out")

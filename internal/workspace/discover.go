@@ -55,6 +55,7 @@ func (s *Source) Discover(roots []File, project *Project) Discovery {
 				w.ignores = ignores
 			}
 		}
+		s.noteAliases(name, root.Name)
 		w.visit(File{name, root.Shown}, mode, err)
 	}
 	for i := 0; i < len(w.links); i++ {
@@ -115,6 +116,9 @@ func (w *walk) folder(folder File) {
 	if prefix != "" && prefix != "/" {
 		prefix += "/"
 	}
+	// Below a link, a glob may spell the folder either way.
+	spelled := w.source.Name(folder.Shown)
+	excluded := func(name string) bool { return w.project.Matches(w.project.Exclude, name) }
 	for _, entry := range entries {
 		mode := entry.Type()
 		if entry.Name()[0] == '.' || !IsYAML(entry.Name()) && mode&(fs.ModeDir|fs.ModeSymlink|fs.ModeIrregular) == 0 {
@@ -122,7 +126,8 @@ func (w *walk) folder(folder File) {
 		}
 		child := File{path.Join(folder.Name, entry.Name()), prefix + entry.Name()}
 		switch {
-		case w.project.Matches(w.project.Exclude, child.Name), w.ignores != nil && w.ignores.Has(child.Name, mode.IsDir()):
+		case excluded(child.Name), spelled != folder.Name && excluded(path.Join(spelled, entry.Name())):
+		case w.ignores != nil && w.ignores.Has(child.Name, mode.IsDir()):
 		case mode == fs.ModeSymlink:
 			w.links = append(w.links, child)
 		case mode.IsDir() && w.isSubmodule(child.Name):
@@ -154,8 +159,32 @@ func (w *walk) follow(link File) {
 	name, mode, err := w.source.Resolve(link.Name)
 	couldHoldContracts := mode.IsDir() || errors.Is(err, ErrLeaves) && !isFile(w.source.Path(link.Name))
 	if IsYAML(link.Name) || couldHoldContracts {
+		w.source.noteAliases(name, link.Name, w.source.Name(link.Shown))
 		w.visit(File{name, link.Shown}, mode, err)
 	}
+}
+
+func (s *Source) noteAliases(name string, aliases ...string) {
+	for _, alias := range aliases {
+		if name == "" || alias == name || slices.Contains(s.aliases[name], alias) {
+			continue
+		}
+		if s.aliases == nil {
+			s.aliases = map[string][]string{}
+		}
+		s.aliases[name] = append(s.aliases[name], alias)
+	}
+}
+
+// NamesOf returns a discovered file's name, and those that it has through links.
+func (s *Source) NamesOf(name string) []string {
+	names := []string{name}
+	for above := name; s.aliases != nil && above != path.Dir(above); above = path.Dir(above) {
+		for _, alias := range s.aliases[above] {
+			names = append(names, alias+name[len(above):])
+		}
+	}
+	return names
 }
 
 // IsLFSPointer reports whether a file holds only the address of its content.

@@ -30,7 +30,9 @@ type Source struct {
 	// Tree is nil for the working tree.
 	Tree *gitrepo.Tree
 	// named holds the paths that links may lead into, beside the root.
-	named    []string
+	named []string
+	// aliases holds the further names by which discovery reached a file or folder.
+	aliases  map[string][]string
 	listings sync.Map
 }
 
