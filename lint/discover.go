@@ -23,6 +23,21 @@ func (r *run) discover() (entries []*entry, findings []report.Finding, ok bool) 
 	return r.head.list(found.Files, r.settings), findings, ok
 }
 
+// foreignRoots names the paths of which this repository has neither a base nor an index.
+func (r *run) foreignRoots() (findings []report.Finding) {
+	skipped := "compared with the base"
+	if r.Staged {
+		skipped = "judged as staged"
+	}
+	for _, root := range r.settings.roots {
+		if !r.workspace.Holds(root.Name) {
+			findings = append(findings, report.NotCompared.At(report.Position{File: root.Shown}, "'%s' is not part of this repository, so it was not %s", root.Shown, skipped).
+				Fix("Check it from inside its own repository."))
+		}
+	}
+	return findings
+}
+
 func (r *run) noContracts() report.Finding {
 	var paths []string
 	for _, root := range r.settings.roots {

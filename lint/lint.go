@@ -116,6 +116,9 @@ func (r *run) check() bool {
 		r.add(r.noContracts())
 		return false
 	}
+	if r.base != nil || r.Staged {
+		r.add(r.foreignRoots()...)
+	}
 	if r.base != nil {
 		r.add(r.weakenings()...)
 	}

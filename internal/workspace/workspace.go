@@ -93,6 +93,12 @@ func IsOutside(name string) bool {
 	return name == ".." || strings.HasPrefix(name, "../") || filepath.IsAbs(name)
 }
 
+// Holds reports whether a name is inside the root, and in no repository below it.
+func (w *Workspace) Holds(name string) bool {
+	holder := gitrepo.FindRoot(w.Path(name))
+	return !IsOutside(name) && (holder == "" || holder == w.Root)
+}
+
 // IsWithin reports whether a name is a folder's, or below it.
 func IsWithin(name, folder string) bool {
 	return name == folder || folder == "." && !IsOutside(name) || strings.HasPrefix(name, folder+"/")
