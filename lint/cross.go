@@ -24,10 +24,21 @@ func (n *neighbours) reliances(e *entry) (findings []report.Finding) {
 	const mostProducers = 8
 	for _, input := range e.contract.Inputs {
 		all := n.producers[n.key(input.Location)]
-		for _, producer := range all[:min(len(all), mostProducers)] {
-			if producer.contract.ID != e.contract.ID && (n.isSubject[e] || n.isSubject[producer.entry]) {
+		matters := func(producer declaration) bool {
+			return producer.contract.ID != e.contract.ID && (n.isSubject[e] || n.isSubject[producer.entry])
+		}
+		first, further := all[:min(len(all), mostProducers)], all[min(len(all), mostProducers):]
+		for _, producer := range first {
+			if matters(producer) {
 				findings = append(findings, reliance(input, producer)...)
 			}
+		}
+		if input.Type != contract.Source {
+			continue
+		}
+		// An error must not depend on its producer's place in the list.
+		if at := slices.IndexFunc(further, func(p declaration) bool { return p.dataset.Type == contract.DataAsset && matters(p) }); at >= 0 {
+			findings = append(findings, reliance(input, further[at])...)
 		}
 	}
 	return findings

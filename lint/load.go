@@ -8,6 +8,7 @@ import (
 
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/gitrepo"
+	"github.com/invaract/invaract-lint/internal/odcs"
 	"github.com/invaract/invaract-lint/internal/workspace"
 	"github.com/invaract/invaract-lint/internal/yamldoc"
 	"github.com/invaract/invaract-lint/report"
@@ -120,11 +121,11 @@ func (e *entry) parse(data []byte) {
 }
 
 // mayHold reports whether the file could hold one of the words, which are in lower case: plainly,
-// or behind an escape or another encoding. It is much cheaper than parsing. An unreadable file holds none.
+// in parts, or behind an escape or another encoding. It is much cheaper than parsing. An unreadable file holds none.
 func (e *entry) mayHold(words ...string) (may bool) {
 	_ = e.lend(func(text []byte) {
 		text = toLower(text)
-		may = bytes.IndexByte(text, '\\') >= 0 || bytes.IndexByte(text, 0) >= 0 ||
+		may = bytes.IndexByte(text, '\\') >= 0 || bytes.IndexByte(text, 0) >= 0 || odcs.MayJoin(text, words) ||
 			slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
 	})
 	return may
@@ -134,7 +135,9 @@ func loadAll(entries []*entry) { inParallel(len(entries), func(i int) { entries[
 
 func (e *entry) isContract() bool { return !e.load().skipped }
 
-func (e *entry) isPolicy() bool { return e.load().skipped && e.findings[0].Code == report.PolicyNotUsed }
+func (e *entry) isPolicy() bool {
+	return e.load().skipped && e.findings[0].Code == report.PolicyNotUsed
+}
 
 // id returns the contract's id, even if it is otherwise invalid.
 func (e *entry) id() string {

@@ -3,6 +3,7 @@
 package odcs
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"regexp"
@@ -162,6 +163,13 @@ var (
 	placeholder = regexp.MustCompile(`\{(model|object|schema|table|name)\}`)
 	fileGlob    = regexp.MustCompile(`/[^/]*\*.*`)
 )
+
+// MayJoin reports whether a file could be an ODCS contract whose server and table make up a location
+// that ends in one of the words. The text and the words are in lower case.
+func MayJoin(text []byte, words []string) bool {
+	holdsTable := func(word string) bool { return bytes.Contains(text, []byte(word[strings.LastIndexByte(word, '.')+1:])) }
+	return bytes.Contains(text, []byte("apiversion")) && (slices.ContainsFunc(words, holdsTable) || placeholder.Match(text))
+}
 
 func location(server *node, table string, alone bool) string {
 	text := func(key string) string { return server.Get(key).String() }
