@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
-	"github.com/invaract/invaract-lint/internal/gitrepo"
 	"github.com/invaract/invaract-lint/internal/workspace"
 	"github.com/invaract/invaract-lint/report"
 )
@@ -17,9 +16,9 @@ func (r *run) compare(s *settings, old, e *entry, rec recording, v *verdict) {
 		v.touched = true
 		return
 	}
-	sameContract, sameRecording := old.blobID() == e.blobID(), old.recordingBlobs() == rec.blobs
-	jobMoved := slices.ContainsFunc(v.findings, func(f report.Finding) bool { return f.Code == report.PlanStale || f.Code == report.PlanMissing })
-	v.touched = !sameContract || !sameRecording || old.Name != e.Name || jobMoved
+	sameContract, sameRecording := e.sameAs(old), rec.sameAs(old)
+	unrecorded := slices.ContainsFunc(v.findings, func(f report.Finding) bool { return f.Code == report.PlanStale || f.Code == report.PlanMissing })
+	v.touched = !sameContract || !sameRecording || old.Name != e.Name || r.PolicyFromBase && unrecorded && !sameJobs(old, e, rec)
 	c := e.contract
 	if c == nil || sameContract && sameRecording {
 		return
@@ -47,16 +46,6 @@ func (r *run) compare(s *settings, old, e *entry, rec recording, v *verdict) {
 	if !old.contract.HasStatus("draft") {
 		v.findings = append(v.findings, checkVersion(old.contract, c, needed)...)
 	}
-}
-
-// recordingBlobs is for an entry of a commit.
-func (e *entry) recordingBlobs() (blobs [2]gitrepo.ID) {
-	for i, suffix := range recordingSuffixes {
-		if e.has(suffix) {
-			blobs[i] = e.side.source.Tree.ID(e.Sibling(suffix).Name)
-		}
-	}
-	return blobs
 }
 
 // logicChanges compares the snapshots, or else the fingerprints. free is set if only Spark's version moved.

@@ -36,8 +36,8 @@ type entry struct {
 	contract *contract.Contract
 	findings []report.Finding
 	// skipped is set for a policy document or an LFS pointer.
-	skipped bool
-	blob    gitrepo.ID
+	skipped  bool
+	identity identity
 }
 
 // list returns the entries of files, apart from the settings' own.
@@ -106,7 +106,7 @@ func (e *entry) load() *entry {
 
 func (e *entry) parse(data []byte) {
 	if source := e.side.source; source.Repo != nil && source.Tree == nil {
-		e.blob = source.Repo.BlobID(data)
+		e.identity = identify(source.Repo, data)
 	}
 	switch e.contract, e.findings = contract.Parse(e.Shown, data); {
 	case e.contract != nil:
@@ -148,11 +148,4 @@ func (e *entry) id() string {
 		return e.findings[0].Contract
 	}
 	return ""
-}
-
-func (e *entry) blobID() gitrepo.ID {
-	if tree := e.side.source.Tree; tree != nil {
-		return tree.ID(e.Name)
-	}
-	return e.load().blob
 }

@@ -22,7 +22,7 @@ func (r *run) pair(entries []*entry) pairs {
 	}
 	var changed []*entry
 	for _, e := range entries {
-		if old := unpaired[e.Name]; old != nil && old.blobID() == e.blobID() {
+		if old := unpaired[e.Name]; old != nil && e.sameAs(old) {
 			p.earlier[e] = old
 			delete(unpaired, e.Name)
 		} else if !workspace.IsOutside(e.Name) {

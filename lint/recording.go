@@ -3,7 +3,6 @@ package lint
 import (
 	"slices"
 
-	"github.com/invaract/invaract-lint/internal/gitrepo"
 	"github.com/invaract/invaract-lint/internal/workspace"
 	"github.com/invaract/invaract-lint/plans"
 	"github.com/invaract/invaract-lint/report"
@@ -32,8 +31,8 @@ type recording struct {
 	plan         *plans.Snapshot
 	fingerprints *plans.Fingerprints
 	findings     []report.Finding
-	// blobs identifies the two files.
-	blobs [2]gitrepo.ID
+	// identities is in the order of recordingSuffixes.
+	identities [2]identity
 }
 
 var recordingSuffixes = [2]string{workspace.PlanSuffix, workspace.FingerprintsSuffix}
@@ -62,6 +61,6 @@ func (rec *recording) read(e *entry, suffix string) {
 	}
 	rec.findings = append(rec.findings, findings...)
 	if repo := e.side.source.Repo; repo != nil && data != nil {
-		rec.blobs[slices.Index(recordingSuffixes[:], suffix)] = repo.BlobID(data)
+		rec.identities[slices.Index(recordingSuffixes[:], suffix)] = identify(repo, data)
 	}
 }
