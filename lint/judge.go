@@ -15,6 +15,7 @@ import (
 
 // verdicts is what one set of settings makes of some contracts.
 type verdicts struct {
+	settings *settings
 	subjects []*entry
 	findings []report.Finding
 	proofs   []report.Proof
@@ -39,7 +40,7 @@ type verdict struct {
 // judge checks the subjects: alone, against the base, and against all the other entries.
 func (r *run) judge(s *settings, entries, subjects []*entry) *verdicts {
 	loadAll(subjects)
-	v := &verdicts{subjects: subjects, needed: map[*policy.Exemption]bool{}, touched: make(map[*entry]bool, len(subjects))}
+	v := &verdicts{settings: s, subjects: subjects, needed: map[*policy.Exemption]bool{}, touched: make(map[*entry]bool, len(subjects))}
 	if r.base != nil {
 		v.pairs = r.pair(entries)
 	}

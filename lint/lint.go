@@ -131,11 +131,12 @@ func (r *run) settle(result *verdicts) []report.Finding {
 	findings, used := r.settings.tune(r.report.Findings, r.Today)
 	lapsing, _ := r.settings.tune(r.exemptions(result, used), r.Today)
 	findings = append(lapsing, findings...)
-	if r.base != nil && r.PolicyFromBase {
-		findings = r.withBasePolicy(findings)
+	results := []*verdicts{result}
+	if second := r.judgeByBasePolicy(result); second != nil {
+		findings, results = r.withErrorsOf(second, findings), append(results, second)
 	}
 	if r.base != nil && r.NewOnly {
-		r.lowerOldErrors(findings, result)
+		r.lowerOldErrors(findings, results)
 	}
 	place := make(map[string]int, len(r.report.Contracts))
 	for i, file := range r.report.Contracts {
