@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/atomicfile"
 	"github.com/invaract/invaract-lint/internal/workspace"
 	"github.com/invaract/invaract-lint/internal/yamldoc"
@@ -20,14 +21,9 @@ func (a *app) fix(result *report.Report, options lint.Options) (*report.Report, 
 		var err error
 		switch {
 		case f.NeededVersion != "":
-			err = a.edit(f.File, func(old []byte) ([]byte, error) {
-				if bumped, ok := yamldoc.SetText(old, "version", f.NeededVersion); ok {
-					return bumped, nil
-				}
-				return nil, fmt.Errorf("its version is shared with another key. Write %q by hand", f.NeededVersion)
-			})
+			err = a.edit(f.File, func(old []byte) ([]byte, error) { return bumped(old, f.NeededVersion) })
 		case f.Code == report.FingerprintStale:
-			err = a.edit(f.File, func([]byte) ([]byte, error) { return freshFingerprints(f.ContractFile) })
+			err = a.refreshFingerprints(f.ContractFile)
 		default:
 			continue
 		}
@@ -44,22 +40,39 @@ func (a *app) fix(result *report.Report, options lint.Options) (*report.Report, 
 	return lint.Run(options)
 }
 
-func freshFingerprints(contractFile string) ([]byte, error) {
+// bumped leaves a version that is high enough. Under --staged, the working tree can be ahead of what was judged.
+func bumped(content []byte, needed string) ([]byte, error) {
+	edited, ok := yamldoc.SetText(content, "version", needed)
+	if !ok {
+		return nil, fmt.Errorf("its version is shared with another key. Write %q by hand", needed)
+	}
+	before, _ := contract.Parse("", content)
+	if after, _ := contract.Parse("", edited); before != nil && after != nil && before.Version.Compare(after.Version) >= 0 {
+		return content, nil
+	}
+	return edited, nil
+}
+
+func (a *app) refreshFingerprints(contractFile string) error {
 	w, err := workspace.Open("", []string{contractFile})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer w.Close()
-	file := w.Spelled(contractFile)
-	disk := w.Disk()
-	if file.Name, _, err = disk.Resolve(file.Name); err != nil {
-		return nil, err
+	file, disk := w.Spelled(contractFile), w.Disk()
+	name, _, err := disk.Resolve(file.Name)
+	if err != nil {
+		return err
+	}
+	// The recording of a linked contract stands beside the link's target.
+	if name != file.Name {
+		file = w.Named(name)
 	}
 	plan, findings := project{disk: disk}.plan(file)
 	if plan == nil {
-		return nil, errors.New(findings[0].Message)
+		return errors.New(findings[0].Message)
 	}
-	return plan.Fingerprint().Bytes(), nil
+	return a.edit(file.Sibling(workspace.FingerprintsSuffix).Shown, func([]byte) ([]byte, error) { return plan.Fingerprint().Bytes(), nil })
 }
 
 func (a *app) edit(file string, change func(old []byte) ([]byte, error)) error {
