@@ -52,26 +52,6 @@ func Parse(file string, data []byte) (*Contract, []report.Finding) {
 	return c, r.Findings
 }
 
-// Document returns the contract under its own YAML keys, as CEL expressions see it.
-// extensions includes the unrecognized top-level keys, and the lists and maps at the top are never absent.
-func (c *Contract) Document() map[string]any {
-	document := map[string]any{}
-	if root := tree(c.source); root != nil {
-		document, _ = root.Value().(map[string]any)
-	}
-	extensions := make(map[string]any, len(c.Extensions))
-	for key, extension := range c.Extensions {
-		extensions[key] = extension.Value
-	}
-	document["id"], document["version"], document["status"], document["extensions"] = c.ID, c.Version.String(), c.Status, extensions
-	for _, key := range []string{"inputs", "outputs", "rules"} {
-		if document[key] == nil {
-			document[key] = []any{}
-		}
-	}
-	return document
-}
-
 func (r reader) refuseForeign(root *yamldoc.Node) bool {
 	has := func(key string) bool { return root.Entry(key) != nil }
 	switch {

@@ -38,15 +38,3 @@ func (r reader) odcsContract(root *yamldoc.Node) *Contract {
 	}
 	return c
 }
-
-// tree returns a contract's source in Invaract's shape. For ODCS, the original keys stay beside the converted ones.
-func tree(source string) *yamldoc.Node {
-	r, root := yamldoc.Read("", []byte(source), report.InvalidContract)
-	if root != nil && odcs.Is(root) {
-		converted, _ := odcs.Convert(r, root)
-		for n := range converted.All {
-			root.Set(n.Key, n)
-		}
-	}
-	return root
-}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/ext"
 )
 
@@ -40,11 +41,29 @@ func Compile(expr string, variables ...string) (*Program, error) {
 		return nil, fmt.Errorf("it gives a %s, not true or false", result)
 	}
 	p := &Program{mentions: map[string]bool{}}
-	for _, reference := range checked.NativeRep().ReferenceMap() {
-		p.mentions[reference.Name] = true
+	for _, name := range ast.MatchDescendants(ast.NavigateAST(checked.NativeRep()), ast.KindMatcher(ast.IdentKind)) {
+		if !isLoopVariable(name) {
+			p.mentions[name.AsIdent()] = true
+		}
 	}
 	p.program, err = env.Program(checked, cel.CostLimit(costBudget), cel.EvalOptions(cel.OptOptimize))
 	return p, err
+}
+
+// isLoopVariable finds the name that a macro binds, as in contract.outputs.all(dataset, ...).
+func isLoopVariable(name ast.NavigableExpr) bool {
+	for inner := name; ; {
+		outer, nested := inner.Parent()
+		if !nested {
+			return false
+		}
+		if outer.Kind() == ast.ComprehensionKind {
+			if loop := outer.AsComprehension(); loop.IterVar() == name.AsIdent() && loop.IterRange().ID() != inner.ID() {
+				return true
+			}
+		}
+		inner = outer
+	}
 }
 
 // Mentions reports whether the expression uses a variable.
