@@ -8,9 +8,10 @@ import (
 )
 
 var requireField = builtIn{name: "require_field", keys: []string{"name", "fieldType"}, read: func(p properties) Type {
-	name, fieldType := p.text("name"), p.Text(p.node.Get("fieldType"))
+	name := p.text("name")
+	fieldType, pinned := p.pin("fieldType")
 	wanted := "a field '" + name + "'"
-	if fieldType != "" {
+	if pinned {
 		wanted += " of type " + fieldType
 	}
 	return eachDataset(func(d *contract.Dataset) *Violation {
@@ -18,7 +19,7 @@ var requireField = builtIn{name: "require_field", keys: []string{"name", "fieldT
 		switch f := d.Field(name); {
 		case f == nil:
 			v = requires(d, "schema", "declare "+wanted, "it does not", fmt.Sprintf("Add %s at the top level of the schema of dataset '%s'.", wanted, d.Name))
-		case fieldType != "" && !strings.EqualFold(f.Type, fieldType):
+		case pinned && !strings.EqualFold(f.Type, fieldType):
 			v = requires(d, "schema", "declare "+wanted, "its type is "+f.Type, fmt.Sprintf("Write the type of '%s' as %s.", name, fieldType))
 			v.Position = f.Position
 		default:

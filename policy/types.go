@@ -71,6 +71,18 @@ type properties struct {
 // text returns a mandatory property, which may be empty.
 func (p properties) text(key string) string { return p.Text(p.Need(p.node, key)) }
 
+// pin returns an optional property that demands one value. As in Invaract, a null one demands the text "null".
+func (p properties) pin(key string) (text string, pinned bool) {
+	switch n := p.node.Entry(key); {
+	case n == nil:
+		return "", false
+	case n.Kind == yamldoc.Null:
+		return n.JavaText(), true
+	default:
+		return p.Text(n), true
+	}
+}
+
 // names reads a scalar or a list. It returns nil if the key is absent.
 func (p properties) names(n *yamldoc.Node) []string {
 	if n == nil {
