@@ -17,13 +17,11 @@ func (r *run) judgeByBasePolicy(head *verdicts) *verdicts {
 	if s == nil || s.equal(r.settings) || s.File.Name == "" && len(s.layers) == 0 {
 		return nil
 	}
-	entries := r.head.list(r.head.source.Discover(s.roots, s.Project).Files, r.settings)
+	// A contract escapes neither by leaving the base's paths nor by entering the head's.
+	entries := slices.Concat(head.entries, lacking(r.head.list(r.head.source.Discover(s.roots, s.Project).Files, r.settings), head.entries))
 	subjects := slices.Clone(r.subjectsAmong(entries))
 	// The head has not judged the files that it newly leaves out.
-	leftOut := r.judge(s, entries, slices.DeleteFunc(slices.Clone(subjects), func(e *entry) bool {
-		_, judged := head.touched[e]
-		return judged
-	}))
+	leftOut := r.judge(s, entries, lacking(subjects, head.subjects))
 	return r.judge(s, entries, slices.DeleteFunc(subjects, func(e *entry) bool {
 		// One of those that is no contract is not for the base to judge.
 		old := leftOut.pairs.earlier[e]

@@ -16,10 +16,11 @@ import (
 // verdicts is what one set of settings makes of some contracts.
 type verdicts struct {
 	settings *settings
-	subjects []*entry
-	findings []report.Finding
-	proofs   []report.Proof
-	changes  []report.Change
+	// subjects are those of the entries that were judged.
+	entries, subjects []*entry
+	findings          []report.Finding
+	proofs            []report.Proof
+	changes           []report.Change
 	// needed has an entry for each exemption whose contract was judged.
 	needed map[*policy.Exemption]bool
 	// pairs holds each subject's counterpart on the base.
@@ -40,7 +41,7 @@ type verdict struct {
 // judge checks the subjects: alone, against the base, and against all the other entries.
 func (r *run) judge(s *settings, entries, subjects []*entry) *verdicts {
 	loadAll(subjects)
-	v := &verdicts{settings: s, subjects: subjects, needed: map[*policy.Exemption]bool{}, touched: make(map[*entry]bool, len(subjects))}
+	v := &verdicts{settings: s, entries: entries, subjects: subjects, needed: map[*policy.Exemption]bool{}, touched: make(map[*entry]bool, len(subjects))}
 	if r.base != nil {
 		v.pairs = r.pair(entries)
 	}

@@ -66,7 +66,11 @@ func (s *settings) positionOf(key string) report.Position {
 }
 
 func lacking[T comparable](items, others []T) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return slices.Contains(others, item) })
+	has := make(map[T]bool, len(others))
+	for _, other := range others {
+		has[other] = true
+	}
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return has[item] })
 }
 
 func ruleByID(rules []*policy.Rule, id string) *policy.Rule {
