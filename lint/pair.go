@@ -59,31 +59,6 @@ func (p *pairs) match(entries, olds []*entry, key func(*entry) string) (restEntr
 	return restEntries, slices.DeleteFunc(olds, func(old *entry) bool { return taken[old] })
 }
 
-// movedIn returns the base's files that were not discovered there, but that the new contracts may have been.
-func (r *run) movedIn(fresh []*entry) (olds []*entry) {
-	var names []string
-	if last, err := r.lastCommit(); err == nil {
-		// A move that is not committed can have taken any file. What the clone lacks cannot be searched.
-		if !r.Staged && slices.ContainsFunc(fresh, func(e *entry) bool { return last.ID(e.Name) == "" }) {
-			last = r.workspace.Repo.EmptyTree()
-		}
-		names, _ = r.base.source.Tree.Changed(last)
-	}
-	names = slices.DeleteFunc(append(names, r.touched...), func(name string) bool {
-		return !workspace.IsYAML(name) || r.head.source.Has(name) || r.head.source.IsSparse(name)
-	})
-	for _, e := range fresh {
-		names = append(names, e.Name)
-	}
-	elsewhere := newSide(r.base.source)
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		if r.base.side.entries[name] == nil && r.base.source.Has(name) {
-			olds = append(olds, &entry{File: r.workspace.Named(name), side: elsewhere})
-		}
-	}
-	return olds
-}
-
 func (r *run) removals(removed []*entry) (findings []report.Finding) {
 	var deleted []string
 	if r.Staged && len(removed) > 0 {

@@ -26,6 +26,9 @@ type settings struct {
 // loadSettings returns nil if a finding is an error. On the base, a file that does not exist yet is left out.
 func (r *run) loadSettings(source *workspace.Source, onBase bool) (*settings, []report.Finding) {
 	file := r.configFile(source, onBase)
+	if onBase && file.Name == "" {
+		file = r.movedConfig(source)
+	}
 	project, findings := r.holder(source, file.Name, onBase).Project(file)
 	if project == nil {
 		return nil, findings
@@ -38,10 +41,13 @@ func (r *run) loadSettings(source *workspace.Source, onBase bool) (*settings, []
 	var problems []report.Finding
 	s.layers, problems = layers.Load(project, choice, func(name string) ([]byte, error) {
 		content, err := r.holder(source, name, onBase).ReadSettings(name, yamldoc.MaxBytes)
-		if onBase && errors.Is(err, fs.ErrNotExist) {
-			err = layers.ErrLeftOut
+		if !onBase || !errors.Is(err, fs.ErrNotExist) {
+			return content, err
 		}
-		return content, err
+		if content, found := r.movedLayer(source, name); found {
+			return content, nil
+		}
+		return nil, layers.ErrLeftOut
 	})
 	findings = append(findings, problems...)
 	if report.HasError(findings) {

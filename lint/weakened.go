@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -47,8 +49,11 @@ func (r *run) weakenings() []report.Finding {
 		l.allowances(before.Policy, after.Policy)
 	}
 	if old.File.Name != "" || len(old.layers) > 0 {
-		l.coverage(old, now)
+		l.coverage(old, now, r.head.source)
 		l.config(old, now)
+	}
+	for i := range l {
+		l[i].File = cmp.Or(l[i].File, old.File.Shown) // the config was deleted
 	}
 	return l
 }
@@ -135,12 +140,17 @@ func addedOrExtended(existed bool) string {
 	return map[bool]string{true: "extended", false: "added"}[existed]
 }
 
-func (l *losses) coverage(old, now *settings) {
+func (l *losses) coverage(old, now *settings, head *workspace.Source) {
 	for _, glob := range lacking(now.Exclude, old.Exclude) {
 		l.add(now.positionOf("exclude"), "'%s' is now excluded", glob)
 	}
 	for _, root := range old.roots {
-		if !slices.ContainsFunc(now.roots, func(kept workspace.File) bool { return workspace.IsWithin(root.Name, kept.Name) }) {
+		// A path that went along with its config is still checked.
+		inner, _ := filepath.Rel(path.Dir(old.File.Name), root.Name)
+		moved := now.Locate(inner).Name
+		if !slices.ContainsFunc(now.roots, func(kept workspace.File) bool {
+			return workspace.IsWithin(root.Name, kept.Name) || !head.Has(root.Name) && workspace.IsWithin(moved, kept.Name)
+		}) {
 			l.add(now.positionOf("paths"), "the path '%s' is no longer checked", root.Name)
 		}
 	}
