@@ -68,7 +68,7 @@ func (r *run) judge(s *settings, entries, subjects []*entry) *verdicts {
 		}
 	}
 	others := newNeighbours(s, entries, subjects, v.pairs.earlier)
-	v.findings = slices.Concat(v.findings, r.crossCheck(others, subjects), r.removals(v.pairs.removed))
+	v.findings = slices.Concat(v.findings, r.crossCheck(others, subjects), r.removals(v.pairs))
 	others.traceImpact(v.changes, v.pairs.earlier)
 	if r.base != nil && r.base.lacking.Load() != nil {
 		v.findings = append(v.findings, r.base.incomplete())

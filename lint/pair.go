@@ -11,6 +11,8 @@ import (
 type pairs struct {
 	earlier map[*entry]*entry
 	removed []*entry
+	// sparse holds the base's files that a sparse checkout leaves off the disk.
+	sparse []*entry
 }
 
 // pair matches contracts by id, among equal ids by path, and then by path. Identical files are not parsed for it.
@@ -29,7 +31,16 @@ func (r *run) pair(entries []*entry) pairs {
 			changed = append(changed, e)
 		}
 	}
-	olds := slices.DeleteFunc(slices.Clone(r.base.entries), func(old *entry) bool { return unpaired[old.Name] == nil || workspace.IsOutside(old.Name) })
+	var olds []*entry
+	for _, old := range r.base.entries {
+		switch {
+		case unpaired[old.Name] == nil || workspace.IsOutside(old.Name):
+		case !r.head.source.Has(old.Name) && r.head.source.IsSparse(old.Name):
+			p.sparse = append(p.sparse, old) // a partial clone does not have its blob either
+		default:
+			olds = append(olds, old)
+		}
+	}
 	loadAll(slices.Concat(changed, olds))
 	byID := func(e *entry) string { return e.id() }
 	// A policy that takes a contract's place does not continue it.
@@ -59,22 +70,33 @@ func (p *pairs) match(entries, olds []*entry, key func(*entry) string) (restEntr
 	return restEntries, slices.DeleteFunc(olds, func(old *entry) bool { return taken[old] })
 }
 
-func (r *run) removals(removed []*entry) (findings []report.Finding) {
+func (r *run) removals(p pairs) (findings []report.Finding) {
 	var deleted []string
-	if r.Staged && len(removed) > 0 {
+	if r.Staged && len(p.removed) > 0 {
 		deleted = r.deletedIDs()
 	}
-	for _, old := range removed {
-		c := old.contract
+	for _, old := range p.removed {
+		c, at := old.contract, report.Position{File: old.Shown}
+		var f report.Finding
 		switch {
-		case c == nil || c.HasStatus("deprecated", "retired", "draft") || r.head.source.IsSparse(old.Name):
-		case r.Staged && !r.touches(old.Name) && !slices.Contains(deleted, c.ID) && !r.touchesSettings():
+		case old.id() == "" || c != nil && c.HasStatus("deprecated", "retired", "draft"):
+			continue
+		case r.Staged && !r.touches(old.Name) && !slices.Contains(deleted, old.id()) && !r.touchesSettings():
+			continue
+		case c == nil:
+			f = report.NotCompared.At(at, "contract '%s' is gone or no longer checked, and was invalid on the base, so its status there is unknown", old.id()).
+				Fix("Make sure that nothing reads it.")
 		default:
-			f := report.ContractRemoved.At(report.Position{File: old.Shown}, "contract '%s' was %s on the base, and is gone or no longer checked", c.ID, c.Status).
+			f = report.ContractRemoved.At(at, "contract '%s' was %s on the base, and is gone or no longer checked", c.ID, c.Status).
 				Fix("Restore it. To remove it, first set 'status: deprecated' on the base, so that its readers can move.")
-			f.Contract = c.ID
-			findings = append(findings, f)
 		}
+		f.Contract = old.id()
+		findings = append(findings, f)
+	}
+	if len(p.sparse) > 0 {
+		first := p.sparse[0].Shown
+		findings = append(findings, report.PathUnchecked.At(report.Position{File: first}, "'%s' was not checked: the sparse checkout lacks it (%d in all)", first, len(p.sparse)).
+			Fix("Widen the checkout with 'git sparse-checkout add', or name only the paths that it has."))
 	}
 	return findings
 }
