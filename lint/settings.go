@@ -104,6 +104,14 @@ func (r *run) layerFindings(s *settings) (findings []report.Finding) {
 		_, unknown := r.implemented(s, l.InjectedRules, nil)
 		findings = append(findings, unknown...)
 	}
+	for _, l := range s.layers {
+		for _, glob := range l.Paths {
+			if !r.head.source.CouldMatch(s.Project, glob) {
+				findings = append(findings, report.IneffectiveSetting.At(s.positionOf("overlays"), "the overlay %s is for '%s', which does not exist", l.File.Shown, glob).
+					Fix("Check its spelling. It starts at the config's folder."))
+			}
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(s.CustomTypes)) {
 		if twin := s.CustomTypes[name]; twin.Skip && r.PolicyTypes[name] == nil && r.RuleTypes[name] == nil {
 			findings = append(findings, report.CustomTypeSkipped.At(twin.Position, "the custom type '%s' is skipped, so its rules are not checked", name).

@@ -109,7 +109,22 @@ func (p *Project) Matches(globs []string, name string) bool {
 	}
 	inner := relative(p.workspace.Path(path.Dir(p.File.Name)), p.workspace.Path(name))
 	return slices.ContainsFunc(globs, func(glob string) bool {
-		glob = strings.TrimPrefix(path.Clean(glob), "/")
+		glob = cleanGlob(glob)
 		return glob == "." || doublestar.MatchUnvalidated(glob, inner) || doublestar.MatchUnvalidated(glob+"/**", inner)
 	})
+}
+
+func cleanGlob(glob string) string { return strings.TrimPrefix(path.Clean(glob), "/") }
+
+// CouldMatch reports whether the part of a config's glob before any wildcard exists, if only beyond a sparse checkout.
+func (s *Source) CouldMatch(p *Project, glob string) bool {
+	start, _ := doublestar.SplitPattern(cleanGlob(glob) + "/*")
+	name := p.Locate(start).Name
+	_, _, err := s.Resolve(name)
+	if err != nil && s.Repo != nil {
+		if index, unreadable := s.Repo.Index(); unreadable == nil {
+			_, err = index.Lstat(name)
+		}
+	}
+	return err == nil
 }
