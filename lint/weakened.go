@@ -162,7 +162,7 @@ func (l *losses) coverage(old, now *settings, head *workspace.Source) {
 func (l *losses) config(old, now *settings) {
 	rank := map[report.Severity]int{report.Error: 3, report.Warning: 2, report.Note: 1}
 	for _, check := range report.Checks() {
-		if check.Code == report.RoleConsistencyViolation && slices.Contains(old.Options, "roleConsistency") {
+		if check.Code == report.RoleConsistencyViolation && slices.Contains(old.Options, rulespec.RoleConsistency) {
 			check.Severity = report.Error
 		}
 		if before, after := cmp.Or(old.Severity[check.Code], check.Severity), cmp.Or(now.Severity[check.Code], check.Severity); rank[after] < rank[before] {
