@@ -30,6 +30,8 @@ type candidate struct {
 	isAncestor bool
 	// fetch is the command that brings it into the clone.
 	fetch string
+	// lost says why a base that CI names is not even known.
+	lost error
 }
 
 var usualBases = []string{"origin/HEAD", "origin/main", "origin/master", "main", "master"}
@@ -78,6 +80,8 @@ func (r *run) findBase() (*base, []report.Finding) {
 		heads = slices.DeleteFunc([]*gitrepo.Commit{head, repo.Merging()}, func(c *gitrepo.Commit) bool { return c == nil })
 	}
 	switch c := r.namedBase(heads); {
+	case c != nil && c.lost != nil:
+		return without(unavailable(c.ref, c.lost, "").Fix("In a container, mount that file. Or name the base with --base, or pass --no-base."))
 	case c != nil && repo == nil:
 		return without(unavailable(c.ref, errors.New("this folder is not in a Git repository"), "git clone, then "+c.fetch))
 	case c != nil && len(heads) > 0 || r.Base != "":

@@ -3,6 +3,7 @@ package lint
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"os"
 	"strings"
 
@@ -21,20 +22,28 @@ type githubEvent struct {
 	} `json:"merge_group"`
 }
 
+func readEvent(path string) (event githubEvent, err error) {
+	payload, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(payload, &event)
+	}
+	return event, err
+}
+
 // ciBase returns the base that GitHub or GitLab names, or nil.
 func ciBase(getenv func(string) string, heads []*gitrepo.Commit) *candidate {
 	if getenv == nil {
 		return nil
 	}
-	var event githubEvent
-	if payload, err := os.ReadFile(getenv("GITHUB_EVENT_PATH")); err == nil {
-		_ = json.Unmarshal(payload, &event) // without it, the variables still name a pull request's base
-	}
+	event, unreadable := readEvent(getenv("GITHUB_EVENT_PATH")) // without it, the variables still name a pull request's base
 	switch branch := cmp.Or(getenv("GITHUB_BASE_REF"), event.PullRequest.Base.Ref); {
 	case branch != "":
 		return pullRequestBase(getenv, branch, &event, heads)
 	case event.MergeGroup.BaseSHA != "":
 		return ancestor(strings.TrimPrefix(event.MergeGroup.BaseRef, "refs/heads/"), event.MergeGroup.BaseSHA)
+	case getenv("GITHUB_EVENT_NAME") == "push" && getenv("GITHUB_EVENT_PATH") != "" && unreadable != nil:
+		// A guess would compare a push to main with itself.
+		return &candidate{ref: "$GITHUB_EVENT_PATH", lost: errors.New("the event that names the commit before the push is missing or is no JSON")}
 	case getenv("GITHUB_EVENT_NAME") == "push":
 		return ancestor("", event.Before)
 	case getenv("CI_MERGE_REQUEST_TARGET_BRANCH_SHA") != "":

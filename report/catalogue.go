@@ -42,7 +42,7 @@ var catalogue = []Check{
 	{InvalidPlan, Error, fixed, "A plan snapshot or fingerprint file is damaged, or newer than this program."},
 	{PathNotFound, Error, fixed, "A path that was named does not exist or cannot be read."},
 	{NoContracts, Error, fixed, "The named paths hold no contract, so nothing was checked."},
-	{PathUnchecked, Warning, tunable, "A link out of the repository, a submodule, an LFS pointer or a special file was not checked."},
+	{PathUnchecked, Warning, tunable, "A link out of the repository, a submodule, an LFS pointer, a special file or what a sparse checkout lacks was not checked."},
 	{PolicyNotUsed, Note, tunable, "A policy document lies among the contracts, and no layer of this run uses it."},
 	{CustomTypeSkipped, Warning, fixed, "The config skips a custom type, so its rules were not checked."},
 
@@ -130,7 +130,7 @@ var catalogue = []Check{
 	{VersionDowngrade, Error, tunable, "The version is lower than on the base."},
 	{ContractRemoved, Error, tunable, "A contract that was live on the base is gone."},
 	{BaseUnavailable, Error, fixed, "The base that was named cannot be read, so nothing was compared."},
-	{NotCompared, Note, tunable, "There is no base, or its side of a file is unreadable, so no comparison was made."},
+	{NotCompared, Note, tunable, "No comparison was made: there is no base, its side of a file is unreadable, or the path is in another repository."},
 	{PolicyWeakened, Warning, fixed, "The change takes something away from a policy or the config."},
 	{ContractWeakened, Warning, tunable, "The change removes a sensitivity tag or a rule."},
 
