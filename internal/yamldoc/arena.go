@@ -13,19 +13,20 @@ var arenas = sync.Pool{New: func() any { return new(arena) }}
 
 // close takes the pending nodes from first on, and gives them a lasting place.
 func (a *arena) close(first int) []Node {
-	if first == len(a.pending) {
+	count := len(a.pending) - first
+	if count == 0 {
 		return nil
 	}
-	// When closed grows, the nodes that were handed out stay in its old array.
+	if len(a.closed)+count > cap(a.closed) {
+		// The nodes that were handed out stay in the old array.
+		a.closed = make([]Node, 0, max(count, 2*cap(a.closed)))
+	}
 	start := len(a.closed)
 	a.closed, a.pending = append(a.closed, a.pending[first:]...), a.pending[:first]
 	return a.closed[start:len(a.closed):len(a.closed)]
 }
 
 func (a *arena) recycle() {
-	const mostKept = 1 << 16
-	if cap(a.closed) <= mostKept {
-		a.pending, a.closed = a.pending[:0], a.closed[:0]
-		arenas.Put(a)
-	}
+	a.pending, a.closed = a.pending[:0], a.closed[:0]
+	arenas.Put(a)
 }
