@@ -1,6 +1,7 @@
 package plans
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,26 +31,30 @@ type Source struct {
 
 // Lineage lists the written fields, once for each statement that writes them.
 func (s *Snapshot) Lineage(c *contract.Contract, locations map[string]string) (columns []Column) {
-	tracer, outputs := lineage.New(s.plan, c, locations), verify.Outputs(s.plan, c, locations)
+	tracer := lineage.New(s.plan, lineage.Declare(c, locations))
+	outputs := verify.Outputs(s.plan, c, tracer.Places)
 	for _, statement := range s.plan.Statements {
 		dataset, inlined := statement.Target.String(), fingerprint.Inlined(statement)
 		if output := outputs[statement]; output != nil {
 			dataset = output.Name
 		}
+		printer := ir.Qualified(statement.Existing, statement.Query)
 		for _, w := range lineage.WrittenBy(statement) {
 			traced := tracer.Of(w.Value)
 			column := Column{Dataset: dataset, Field: lineage.PathText(w.Path), SQL: inlined[w.Path[0]], Opaque: traced.Opaque}
 			if column.SQL == "" {
-				column.SQL = ir.Qualified(statement.Existing, statement.Query).SQL(w.Value)
+				column.SQL = printer.SQL(w.Value)
 			}
 			for _, each := range traced.Sources {
-				source := Source{each.Place, lineage.PathText(each.Path), each.Tags()}
+				source := Source{each.Place, lineage.PathText(each.Path), slices.Clone(each.Tags)}
 				if each.Dataset != nil {
 					source.Dataset = each.Dataset.Name
 				}
 				column.Sources = append(column.Sources, source)
 			}
-			slices.SortFunc(column.Sources, func(a, b Source) int { return strings.Compare(a.Dataset+"."+a.Field, b.Dataset+"."+b.Field) })
+			slices.SortFunc(column.Sources, func(a, b Source) int {
+				return cmp.Or(strings.Compare(a.Dataset, b.Dataset), strings.Compare(a.Field, b.Field))
+			})
 			columns = append(columns, column)
 		}
 	}

@@ -27,27 +27,20 @@ func (o *outline) add(depth int, words ...string) {
 	o.lines = append(o.lines, strings.Repeat("  ", min(depth, deepest))+strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " "))
 }
 
-func labelled(label, value string) string {
-	if value == "" {
-		return ""
-	}
-	return label + value
-}
-
 func placeWords(d ir.Dataset) []string {
-	return []string{d.String(), labelled("as ", d.Format), labelled("with ", ir.OptionsText(d.Options))}
+	return []string{d.String(), ir.Labelled("as ", d.Format), ir.Labelled("with ", ir.OptionsText(d.Options))}
 }
 
 func (o *outline) statement(s *ir.Statement) {
 	o.add(0, slices.Concat([]string{strings.ToUpper(string(s.Verb)), s.Name}, placeWords(s.Target),
-		[]string{labelled("in mode ", s.Mode), labelled("partitioned by ", strings.Join(s.PartitionBy, ", "))})...)
+		[]string{ir.Labelled("in mode ", s.Mode), ir.Labelled("partitioned by ", strings.Join(s.PartitionBy, ", "))})...)
 	printer := ir.Qualified(s.Existing, s.Query)
 	if s.Condition != nil {
 		o.add(1, map[bool]string{true: "on", false: "where"}[s.Verb == ir.Merge], printer.SQL(s.Condition))
 	}
 	for _, clause := range s.Clauses {
 		if s.Verb == ir.Merge {
-			o.add(1, "when", clause.When, labelled("and ", printer.SQL(clause.Condition.Conjuncts()...)), "then", clause.Then)
+			o.add(1, "when", clause.When, ir.Labelled("and ", printer.SQL(clause.Condition.Conjuncts()...)), "then", clause.Then)
 		}
 		for _, set := range clause.Set {
 			o.add(2, set.FieldPath(), "=", printer.SQL(set.Value))
@@ -76,7 +69,7 @@ func (o *outline) node(n *ir.Node, depth int) {
 	case ir.Values, ir.Expand:
 		details = []string{fmt.Sprintf("(%d rows)", len(n.Rows))}
 	case ir.Project, ir.Group, ir.Window:
-		details = []string{computedText(n), labelled("by ", printer.SQL(n.Keys...))}
+		details = []string{computedText(n), ir.Labelled("by ", printer.SQL(n.Keys...))}
 	default:
 		details = []string{printer.SQL(n.Expressions()...), ir.OptionsText(n.Options)}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/invaract/invaract-lint/internal/rulespec"
 	"github.com/invaract/invaract-lint/plans/internal/fingerprint"
 	"github.com/invaract/invaract-lint/plans/internal/ir"
+	"github.com/invaract/invaract-lint/plans/internal/lineage"
 	"github.com/invaract/invaract-lint/plans/internal/prove"
 	"github.com/invaract/invaract-lint/plans/internal/verify"
 	"github.com/invaract/invaract-lint/report"
@@ -69,7 +70,7 @@ type Settings struct {
 
 // Verify checks the plan against its contract, and tries to prove each constraint of each output.
 func (s *Snapshot) Verify(c *contract.Contract, settings Settings) ([]report.Finding, []report.Proof) {
-	given := verify.Settings{Matcher: settings.Locations, Options: map[string]bool{}}
+	given := verify.Settings{Options: map[string]bool{}}
 	if settings.Rules == nil {
 		settings.Rules = c.Rules
 	}
@@ -88,12 +89,13 @@ func (s *Snapshot) Verify(c *contract.Contract, settings Settings) ([]report.Fin
 			given.Options[name] = i == 1
 		}
 	}
-	results := prove.Prove(s.plan, c, given.Matcher)
-	var proofs []report.Proof
+	declarations := lineage.Declare(c, settings.Locations)
+	results := prove.Prove(s.plan, c, declarations.Places)
+	proofs := slices.Grow([]report.Proof(nil), len(results))
 	for _, result := range results {
 		proofs = append(proofs, result.Proof)
 	}
-	return verify.Verify(s.plan, c, given, results), proofs
+	return verify.Verify(s.plan, c, declarations, given, results), proofs
 }
 
 // Diff returns the changes of logic since an earlier snapshot. c is the later contract.
@@ -101,10 +103,14 @@ func (s *Snapshot) Diff(earlier *Snapshot, c *contract.Contract, locations map[s
 	return changesOf(fingerprint.Diff(earlier.plan, s.plan), c, locations)
 }
 
-func changesOf(differences []fingerprint.Difference, c *contract.Contract, matcher ir.Matcher) (changes []report.Change) {
+func changesOf(differences []fingerprint.Difference, c *contract.Contract, locations map[string]string) (changes []report.Change) {
+	if differences == nil {
+		return nil
+	}
+	places := ir.NewPlaces(c, locations)
 	for _, d := range differences {
 		d.Contract, d.Level, d.Dataset = c.ID, report.Patch, d.Location
-		if output := matcher.Best(c.Outputs, ir.Dataset{Path: d.Location, Table: d.Location}, true).Dataset; output != nil {
+		if output := places.Best(ir.Dataset{Path: d.Location, Table: d.Location}, ir.Target).Dataset; output != nil {
 			d.Dataset = output.Name
 		} else if len(c.Outputs) == 1 {
 			d.Dataset = c.Outputs[0].Name

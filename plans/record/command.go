@@ -55,7 +55,7 @@ func (t *translator) commands(n *catalyst, conf map[string]string) {
 					s.Settings[key] = t.run.params.mask(value)
 				}
 			}
-			s.Target = t.run.storable(s.Target, true)
+			s.Target = t.run.storable(s.Target, ir.Declared|ir.Written)
 			t.run.statements = append(t.run.statements, s)
 		}
 	}
@@ -102,11 +102,11 @@ func (t *translator) targetOf(n *catalyst) *standIn {
 		case n.Class == "ResolvedTable" || n.Class == "DataSourceV2Relation":
 			return t.standIns(n.Fields.text("table"))[0]
 		case n.Class == "ResolvedIdentifier":
-			return &standIn{place: ir.Dataset{Table: tableName(append([]string{n.Fields.text("catalog")}, n.Fields.texts("identifier")...))}}
+			return &standIn{place: t.run.placeNamed(append([]string{n.Fields.text("catalog")}, n.Fields.texts("identifier")...))}
 		case t.optional(n, "name") != nil:
 			return t.targetOf(t.field(n, "name"))
 		case len(n.Children) == 0:
-			return &standIn{place: ir.Dataset{Table: tableName(n.Fields.texts("tableName"))}}
+			return &standIn{place: t.run.placeNamed(n.Fields.texts("tableName"))}
 		}
 	}
 }
@@ -125,7 +125,7 @@ func (t *translator) drop(n *catalyst) *ir.Statement {
 
 func (t *translator) partitionRemoval(n *catalyst) *ir.Statement {
 	target := t.targetOf(n)
-	existing := &ir.Node{Op: ir.Read, Dataset: t.run.storable(target.place, false), Columns: columnsOf(target.columns)}
+	existing := &ir.Node{Op: ir.Read, Dataset: t.run.storable(target.place, ir.Declared), Columns: columnsOf(target.columns)}
 	s := &ir.Statement{Verb: ir.Delete, Name: "partitions", Target: target.place, Existing: existing.Seal()}
 	for _, given := range append(listOf(n.Fields["parts"]), n.Fields["partitionSpec"]) {
 		var matches *ir.Expr

@@ -36,13 +36,13 @@ func (t *translator) creation(n *catalyst) *creation {
 		if len(name) == 1 {
 			name = append([]string{"default"}, name...)
 		}
-		c.target = ir.Dataset{Table: tableName(name), Path: uriText(storage.text("locationUri")), Format: formatName(v1.text("provider")), Options: storage.textMap("properties")}
+		c.target = described(t.run.placeNamed(name), uriText(storage.text("locationUri")), v1.text("provider"), storage.textMap("properties"))
 		c.partitions, schema = v1.texts("partitionColumnNames"), record(v1["schema"])
 		if c.target.Format == "hive" {
 			c.target.Format = hiveFormat(storage.text("inputFormat"))
 		}
 	case v2 != nil:
-		c.target = ir.Dataset{Table: t.targetOf(n).place.Table, Path: v2.text("location"), Format: formatName(v2.text("provider")), Options: v2.textMap("options")}
+		c.target = described(t.targetOf(n).place, v2.text("location"), v2.text("provider"), v2.textMap("options"))
 		maps.Copy(c.target.Options, n.Fields.textMap("writeOptions"))
 		for _, key := range n.Fields.texts("partitioning") {
 			if !strings.HasPrefix(key, "cluster_by(") && !strings.HasPrefix(key, "bucket(") && !strings.HasPrefix(key, "sorted_bucket(") {
@@ -61,6 +61,14 @@ func (t *translator) creation(n *catalyst) *creation {
 		c.columns = append(c.columns, contract.Member{Name: column.Fields.text("name"), Type: t.dataType(record(column.Fields["dataType"]).text("type"))})
 	}
 	return c
+}
+
+// described adds a command's LOCATION, USING and OPTIONS to the place that it names.
+func described(named ir.Dataset, location, provider string, options map[string]string) ir.Dataset {
+	if named.Table == "" {
+		return ir.Dataset{Path: named.Path, Format: named.Format, Options: options}
+	}
+	return ir.Dataset{Table: named.Table, Path: location, Format: formatName(provider), Options: options}
 }
 
 func hiveFormat(inputFormat string) string {

@@ -41,6 +41,7 @@ type dryRun struct {
 	job      contract.Job
 	args     []string
 	options  *Options
+	places   *ir.Places
 	params   params
 	launch   launch
 	digest   string
@@ -65,6 +66,7 @@ type dryRun struct {
 
 func newDryRun(c *contract.Contract, job contract.Job, options *Options) *dryRun {
 	r := &dryRun{contract: c, job: job, args: job.Args, options: options, params: params{}, made: map[string]*standIn{}, used: map[*contract.Dataset]bool{}}
+	r.places = ir.NewPlaces(c, options.Locations)
 	maps.Copy(r.params, job.Params)
 	return r
 }
@@ -104,7 +106,7 @@ func (r *dryRun) answer(m *message) (reply answer, err error) {
 	case "command":
 		err = r.translate(m)
 	case "remove":
-		r.statements = append(r.statements, &ir.Statement{Verb: ir.Truncate, Target: r.storable(ir.Dataset{Path: m.Text}, true)})
+		r.statements = append(r.statements, &ir.Statement{Verb: ir.Truncate, Target: r.storable(ir.Dataset{Path: m.Text}, ir.Declared|ir.Written)})
 	case "secret":
 		reply.Name = "secret-" + m.Text
 		r.params["secret:"+m.Text] = reply.Name

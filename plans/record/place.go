@@ -23,6 +23,7 @@ var keptOptions = strings.Fields(`sep delimiter encoding charset quote escape he
 	hoodie.datasource.write.operation hoodie.datasource.write.recordkey.field hoodie.datasource.write.partitionpath.field`)
 
 var (
+	pathFormats   = append([]string{"delta", "iceberg", "hudi"}, fileFormats...)
 	formatAliases = map[string]string{"com.databricks.spark.csv": "csv", "com.databricks.spark.avro": "avro", "org.apache.hudi": "hudi", "io.delta": "delta"}
 	sparkFormat   = regexp.MustCompile(`^org\.apache\.spark\.sql\.(?:execution\.datasources\.(?:v2\.)?)?(parquet|orc|json|csv|text|jdbc|avro|delta)\b`)
 	password      = regexp.MustCompile(`://[^/@:]*:[^@]*@`)
@@ -52,6 +53,25 @@ func withoutCredentials(location string) string {
 	return urlQuery.ReplaceAllString(password.ReplaceAllString(location, "://"), "$1")
 }
 
+// placeNamed returns what a job means by a table's name. In SQL, FORMAT.`PATH` stands for a path,
+// unless the contract or the job has a table in a namespace that is named like the format.
+func (r *dryRun) placeNamed(parts []string) ir.Dataset {
+	if len(parts) == 3 && parts[0] == ir.SessionCatalog {
+		parts = parts[1:]
+	}
+	table := ir.Dataset{Table: strings.ToLower(strings.Join(parts, "."))}
+	if len(parts) < 2 || len(parts) > 3 {
+		return table
+	}
+	path := ir.Dataset{Path: parts[len(parts)-1], Format: formatName(parts[len(parts)-2])}
+	switch isFormat := slices.Contains(pathFormats, path.Format); {
+	case strings.ContainsAny(path.Path, `/\`), isFormat && strings.Contains(path.Path, "."):
+	case !isFormat, r.made[table.Key()] != nil, r.places.DeclaresTable(table):
+		return table
+	}
+	return path
+}
+
 // placesOf finds the paths or the table in a data source's options.
 func (r *dryRun) placesOf(provider string, given map[string]string) (places []ir.Dataset, _ error) {
 	options, format := lowerKeys(given), formatName(provider)
@@ -63,7 +83,7 @@ func (r *dryRun) placesOf(provider string, given map[string]string) (places []ir
 	for _, path := range paths {
 		place := ir.Dataset{Path: withoutCredentials(path), Format: format, Options: options}
 		if contract.Location(path).IsTable() && !slices.Contains(fileFormats, format) {
-			place.Path, place.Table = "", tableName(strings.Split(path, "."))
+			place.Path, place.Table = "", strings.TrimPrefix(strings.ToLower(path), ir.SessionCatalog+".")
 		}
 		places = append(places, place)
 	}
@@ -80,8 +100,9 @@ func (r *dryRun) placesOf(provider string, given map[string]string) (places []ir
 // externalName returns the declared spelling of a table in another system. The address is a connection option, and is never stored.
 func (r *dryRun) externalName(url, table string) string {
 	whole := ir.Dataset{Path: jdbcExtras.ReplaceAllString(withoutCredentials(url), "") + "/" + table}
+	match := r.places.Best(whole, ir.Declared|ir.Written)
 	for _, d := range r.contract.Datasets() {
-		if _, ok := ir.Matcher(r.options.Locations).Covers(d, whole, true); ok || strings.EqualFold(string(d.Location), table) {
+		if d == match.Dataset || strings.EqualFold(string(d.Location), table) {
 			return string(d.Location)
 		}
 	}
@@ -89,7 +110,7 @@ func (r *dryRun) externalName(url, table string) string {
 }
 
 // storable returns a place as the snapshot holds it: without secrets, params' values or this machine's folders.
-func (r *dryRun) storable(place ir.Dataset, write bool) ir.Dataset {
+func (r *dryRun) storable(place ir.Dataset, role ir.Role) ir.Dataset {
 	kept := map[string]string{}
 	for key, value := range lowerKeys(place.Options) {
 		if slices.Contains(keptOptions, key) {
@@ -97,7 +118,7 @@ func (r *dryRun) storable(place ir.Dataset, write bool) ir.Dataset {
 		}
 	}
 	place.Options, place.Path = kept, withoutCredentials(place.Path)
-	match := ir.Matcher(r.options.Locations).Best(r.contract.Datasets(), place, write)
+	match := r.places.Best(place, role)
 	if match.Dataset == nil {
 		place.Path, place.Table = r.params.mask(r.portable(place.Path)), r.params.mask(place.Table)
 		return place

@@ -188,7 +188,7 @@ func (t *translator) read(n *catalyst, node *ir.Node) {
 		if s.declared != nil {
 			t.run.used[s.declared] = true
 		}
-		read := &ir.Node{Op: ir.Read, Dataset: t.run.storable(place, false), Columns: t.declare(t.list(n.Output))}
+		read := &ir.Node{Op: ir.Read, Dataset: t.run.storable(place, ir.Declared), Columns: t.declare(t.list(n.Output))}
 		node.Op, node.Inputs = ir.Union, append(node.Inputs, read.Seal())
 	}
 	if len(node.Inputs) == 1 {

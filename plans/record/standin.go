@@ -23,10 +23,9 @@ type standIn struct {
 }
 
 var (
-	text          = contract.Type{Name: "string"}
-	changeFeed    = []contract.Member{{Name: "_change_type", Type: text}, {Name: "_commit_version", Type: contract.Type{Name: "long"}}, {Name: "_commit_timestamp", Type: contract.Type{Name: "timestamp"}}}
-	fileFormats   = []string{"parquet", "orc", "json", "csv", "text", "avro", "hive", "binaryfile"}
-	pathNamespace = append([]string{"delta", "iceberg", "hudi"}, fileFormats...)
+	text        = contract.Type{Name: "string"}
+	changeFeed  = []contract.Member{{Name: "_change_type", Type: text}, {Name: "_commit_version", Type: contract.Type{Name: "long"}}, {Name: "_commit_timestamp", Type: contract.Type{Name: "timestamp"}}}
+	fileFormats = []string{"parquet", "orc", "json", "csv", "text", "avro", "hive", "binaryfile"}
 )
 
 // find returns what stands at a place, or nil.
@@ -41,13 +40,12 @@ func (r *dryRun) find(place ir.Dataset) *standIn {
 		}
 		return &found
 	}
-	matcher := ir.Matcher(r.options.Locations)
-	d := matcher.Best(r.contract.Datasets(), place, false).Dataset
+	d := r.places.Best(place, ir.Declared).Dataset
 	if d == nil {
 		return nil
 	}
 	// An output that is also an input has all its columns only as an output.
-	if output := matcher.Best(r.contract.Outputs, place, false).Dataset; output != nil && output.Location == d.Location && output.Fields != nil {
+	if output := r.places.Best(place, ir.Output).Dataset; output != nil && output.Location == d.Location && output.Fields != nil {
 		found := declaredStandIn(output, place)
 		for _, f := range d.Fields {
 			if output.Field(f.Name) == nil {
@@ -82,15 +80,11 @@ func (s *standIn) orderAs(format string) {
 }
 
 func (r *dryRun) loadTable(m *message) (answer, error) {
-	place := ir.Dataset{Table: tableName(m.Table), Options: m.Options}
+	place := r.placeNamed(m.Table)
+	place.Options = m.Options
 	found := r.find(place)
-	// A relative location also matches the end of a table's name, but csv.`raw/rates` can only be a path.
-	isPath := found == nil || strings.Contains(m.Table[len(m.Table)-1], "/")
-	if format := strings.ToLower(m.Table[1]); isPath && len(m.Table) == 3 && slices.Contains(pathNamespace, format) {
-		place = ir.Dataset{Path: m.Table[2], Format: format, Options: m.Options}
-		if found = r.find(place); found != nil {
-			found.asReadBy(place)
-		}
+	if found != nil && place.Table == "" {
+		found.asReadBy(place)
 	}
 	switch {
 	case found == nil && m.Text == "probe":
@@ -144,7 +138,7 @@ func (r *dryRun) readPath(m *message) (answer, error) {
 // withSchema takes the job's own schema. Spark adds the partition columns that it lacks.
 func (s *standIn) withSchema(given []contract.Member) {
 	for _, c := range s.columns {
-		if slices.Contains(s.partitions, c.Name) && !slices.ContainsFunc(given, func(m contract.Member) bool { return strings.EqualFold(m.Name, c.Name) }) {
+		if slices.Contains(s.partitions, c.Name) && ir.MemberIndex(given, c.Name) < 0 {
 			given = append(given, c)
 		}
 	}
@@ -173,7 +167,7 @@ func (s *standIn) asReadBy(place ir.Dataset) {
 }
 
 func (r *dryRun) offer(s *standIn, consumed bool) answer {
-	reply := answer{ID: strconv.Itoa(len(r.standIns)), Name: r.storable(s.place, false).String()}
+	reply := answer{ID: strconv.Itoa(len(r.standIns)), Name: r.storable(s.place, ir.Declared).String()}
 	r.standIns = append(r.standIns, s)
 	var columns []string
 	for _, c := range s.columns {
@@ -213,11 +207,4 @@ func (r *dryRun) undeclared(place ir.Dataset) error {
 
 func noSchema(s *standIn) error {
 	return fmt.Errorf("the job reads '%s', whose columns the contract does not list. Give the dataset a 'schema', from which its stand-in is built", withoutCredentials(s.place.String()))
-}
-
-func tableName(parts []string) string {
-	if len(parts) == 3 && parts[0] == ir.SessionCatalog {
-		parts = parts[1:]
-	}
-	return strings.ToLower(strings.Join(parts, "."))
 }

@@ -2,7 +2,7 @@ package ir
 
 import (
 	"cmp"
-	"slices"
+	"maps"
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
@@ -51,52 +51,21 @@ func (d Dataset) TableParts() []string {
 	return parts
 }
 
-// Matcher finds the declaration of a place. It maps each ref:// id to its location.
-type Matcher map[string]string
-
-// Match is a declaration that covers a place.
-type Match struct {
-	*contract.Dataset
-	// Below is the rest of the place's path.
-	Below string
-}
-
-// Best returns the declaration that covers the place most closely. Its Dataset is nil if none does.
-// A read may go on to any path below a location, and a write only to key=value folders.
-func (m Matcher) Best(declared []*contract.Dataset, place Dataset, write bool) (best Match) {
-	for _, d := range declared {
-		below, ok := m.Covers(d, place, write)
-		if ok && (best.Dataset == nil || len(below) < len(best.Below) || below == best.Below && len(d.Location) > len(best.Location)) {
-			best = Match{d, below}
+// PlainOptions returns the options in one spelling: CSV's synonyms are resolved as Spark does, and flags are in lower case.
+func (d Dataset) PlainOptions() map[string]string {
+	plain := maps.Clone(d.Options)
+	for key, value := range plain {
+		if lower := strings.ToLower(value); (lower == "true" || lower == "false") && !strings.HasSuffix(key, "value") {
+			plain[key] = lower
 		}
 	}
-	return best
-}
-
-// Covers reports whether one declaration covers the place.
-func (m Matcher) Covers(d *contract.Dataset, place Dataset, write bool) (below string, ok bool) {
-	for _, location := range slices.Compact([]contract.Location{d.Location, d.Location.Resolve(m)}) {
-		if place.Table != "" && namesTable(location, place) {
-			return "", true
-		}
-		below, ok := location.Contains(contract.Location(place.FullPath()))
-		if ok && place.Path != "" && (!write || isPartitionPath(below)) {
-			return below, true
-		}
+	if separator, isSet := plain["sep"]; isSet {
+		plain["delimiter"] = separator
 	}
-	registered := slices.Concat([]string{d.Catalog.Name}, d.Catalog.Namespace, []string{d.Catalog.Table})
-	return "", d.Catalog.Table != "" && namesTable(contract.Location(strings.TrimPrefix(strings.Join(registered, "/"), "/")), place)
-}
-
-func namesTable(location contract.Location, place Dataset) bool {
-	name := strings.ToLower(location.Canonical())
-	if location.IsTable() {
-		name = strings.NewReplacer(".", "/", "`", "").Replace(name)
+	if _, isSet := plain["encoding"]; !isSet && plain["charset"] != "" {
+		plain["encoding"] = plain["charset"]
 	}
-	whole := "/" + strings.ToLower(strings.Join(place.TableParts(), "/"))
-	return strings.EqualFold(location.Canonical(), place.Table) || name != "" && strings.HasSuffix(whole, "/"+name)
-}
-
-func isPartitionPath(below string) bool {
-	return below == "" || !slices.ContainsFunc(strings.Split(below, "/"), func(folder string) bool { return strings.Index(folder, "=") < 1 })
+	delete(plain, "sep")
+	delete(plain, "charset")
+	return plain
 }

@@ -171,28 +171,37 @@ func (d *decoder) clause(raw any, in *scope) Clause {
 
 func (o object) child(key string, outer *scope) *Node {
 	if raw := take[any](o, key); raw != nil {
-		return o.node(raw, outer)
+		n, _ := o.node(raw, outer)
+		return n
 	}
 	return nil
 }
 
-func (d *decoder) node(raw any, outer *scope) *Node {
+// node also returns the node's output as a list that its parent may take over.
+func (d *decoder) node(raw any, outer *scope) (*Node, *columnList) {
 	o := d.object(raw, "a step")
 	defer o.close()
 	n := &Node{Op: Op(o.text("op")), Name: o.text("name"), Aliases: o.texts("as"), Lateral: take[bool](o, "lateral")}
 	if n.Op == Use {
-		return d.use(n, o.text("of"))
+		n = d.use(n, o.text("of"))
+		return n, &columnList{columns: n.Output}
 	}
 	if n.Op == Read {
 		n.Dataset = o.dataset()
 	}
-	if input := o.child("input", outer); input != nil {
-		n.Inputs = []*Node{input}
+	inputs := take[[]any](o, "inputs")
+	if input := take[any](o, "input"); input != nil {
+		inputs = append([]any{input}, inputs...)
 	}
-	for i, each := range take[[]any](o, "inputs") {
-		n.Inputs = append(n.Inputs, d.node(each, inputScope(n, i, outer)))
+	scopes := make([]scope, len(inputs))
+	for i, each := range inputs {
+		input, output := d.node(each, inputScope(n, i, outer))
+		n.Inputs, scopes[i].columnList = append(n.Inputs, input), output
 	}
-	in := outer.withOutputs(n.Inputs...)
+	in := outer
+	for i := range slices.Backward(scopes) {
+		scopes[i].outer, in = in, &scopes[i]
+	}
 	n.Options, n.Condition, n.Keys = o.textMap("options"), o.optional("condition", in), d.exprs(take[[]any](o, "keys"), in)
 	if computesColumns(n.Op) {
 		d.computed(n, take[[]any](o, "columns"), in)
@@ -206,9 +215,14 @@ func (d *decoder) node(raw any, outer *scope) *Node {
 		d.err = n.validate()
 	}
 	if d.err != nil {
-		return n
+		return n, &columnList{}
 	}
-	return n.Seal()
+	output := &columnList{}
+	if n.keepsInput() {
+		output = scopes[0].columnList
+	}
+	output.columns = n.sealOver(output.columns)
+	return n, output
 }
 
 // NewUse returns a node that stands for a shared one.

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
 )
@@ -78,6 +79,14 @@ func (e *Expr) IsTrue() bool {
 	return e.Kind == Literal && e.Type.Name == "boolean" && e.Name == "true"
 }
 
+// IsRandom reports whether each call gives a value of its own. The clock has one for a whole run.
+func (e *Expr) IsRandom() bool {
+	return e.Volatile && (e.Kind != Call || !strings.HasPrefix(e.Name, "current_") && e.Name != "now" && e.Name != "localtimestamp")
+}
+
+// IsRank reports whether e is a window function whose arguments only repeat its window's order.
+func (e *Expr) IsRank() bool { return e.Is("rank", "dense_rank", "percent_rank") }
+
 // Member returns the name that a call of Field selects.
 func (e *Expr) Member() string { return e.Options["name"] }
 
@@ -107,14 +116,17 @@ func (e *Expr) Path() (*Column, []string) {
 }
 
 // Conjuncts returns the operands of nested ANDs, in order. It is safe on nil.
-func (e *Expr) Conjuncts() []*Expr {
+func (e *Expr) Conjuncts() []*Expr { return e.AppendOperands(nil, "and") }
+
+// AppendOperands appends the operands of nested calls of one operator, in order. It is safe on nil.
+func (e *Expr) AppendOperands(all []*Expr, operator string) []*Expr {
 	switch {
 	case e == nil:
-		return nil
-	case e.Is("and"):
-		return append(e.Args[0].Conjuncts(), e.Args[1].Conjuncts()...)
+		return all
+	case e.Is(operator):
+		return e.Args[1].AppendOperands(e.Args[0].AppendOperands(all, operator), operator)
 	}
-	return []*Expr{e}
+	return append(all, e)
 }
 
 // All visits e and the expressions in it, but not those of a subquery's plan.
@@ -151,7 +163,7 @@ func MemberOf(parent *Expr, member contract.Member) *Expr {
 // Equal reports whether two expressions in one scope must have the same value.
 func (e *Expr) Equal(other *Expr) bool {
 	return e.Kind == other.Kind && e.Name == other.Name && e.Column == other.Column && e.Plan == other.Plan && e.Null == other.Null &&
-		e.Mode == other.Mode && e.Distinct == other.Distinct && !e.Volatile && maps.Equal(e.Options, other.Options) &&
+		e.Mode == other.Mode && e.Distinct == other.Distinct && !e.IsRandom() && maps.Equal(e.Options, other.Options) &&
 		e.Type.String() == other.Type.String() && slices.EqualFunc(e.Args, other.Args, (*Expr).Equal)
 }
 

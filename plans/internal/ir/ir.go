@@ -4,6 +4,7 @@ package ir
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
 )
@@ -57,6 +58,14 @@ type Statement struct {
 	Condition *Expr
 	// Clauses holds a MERGE's clauses, or an UPDATE as one clause.
 	Clauses []Clause
+}
+
+// StoreMode returns the mode of the casts to a table's types.
+func (s *Statement) StoreMode() string {
+	if strings.EqualFold(s.Settings["spark.sql.storeAssignmentPolicy"], "legacy") {
+		return ""
+	}
+	return ANSI
 }
 
 // The rows to which a clause applies, and what it does to them.
@@ -150,22 +159,68 @@ type Column struct {
 
 // Seal completes a node whose inputs and columns are in place.
 func (n *Node) Seal() *Node {
+	var kept []*Column
+	if n.keepsInput() {
+		kept = n.Inputs[0].Output
+	}
+	n.sealOver(kept)
+	return n
+}
+
+// keepsInput reports whether the output starts with the columns of the first input.
+func (n *Node) keepsInput() bool {
+	switch n.Op {
+	case Filter, Intersect, Except, Distinct, Sort, Limit, Offset, Sample, Window, Generate, Join:
+		return true
+	}
+	return false
+}
+
+// sealOver appends the node's further columns to those that it keeps. Output gets no spare capacity, and the result does.
+func (n *Node) sealOver(kept []*Column) []*Column {
 	for i, c := range n.Columns {
 		c.Node, c.Index = n, i
 	}
-	switch n.Op {
-	case Filter, Intersect, Except, Distinct, Sort, Limit, Offset, Sample:
-		n.Output = n.Inputs[0].Output
-	case Window, Generate:
-		n.Output = slices.Concat(n.Inputs[0].Output, n.Columns)
-	case Join:
-		if n.Output = n.Inputs[0].Output; n.Name != Semi && n.Name != Anti {
-			n.Output = slices.Concat(n.Output, n.Inputs[1].Output)
-		}
-	default:
-		n.Output = n.Columns
+	added := n.Columns
+	if n.Op == Join && n.Name != Semi && n.Name != Anti {
+		added = n.Inputs[1].Output
 	}
-	return n
+	output := slices.Clip(added)
+	if kept != nil {
+		output = append(kept, added...)
+	}
+	n.Output = slices.Clip(output)
+	return output
+}
+
+// Branches returns the inputs of a union, with each union among them replaced by its own.
+func (n *Node) Branches() []*Node { return n.appendBranches(nil) }
+
+func (n *Node) appendBranches(all []*Node) []*Node {
+	for _, input := range n.Inputs {
+		if input.Op == Union {
+			all = input.appendBranches(all)
+		} else {
+			all = append(all, input)
+		}
+	}
+	return all
+}
+
+// IsBlind reports whether the node's rows come from somewhere that the plan does not show.
+func (n *Node) IsBlind() bool {
+	return n.Op == Unknown && len(n.Inputs) == 0 && n.Name != "LocalRelation"
+}
+
+// ReadPlaces names the places that are read at or below the node, once each.
+func (n *Node) ReadPlaces() (places []string) {
+	seen := map[string]bool{}
+	for each := range n.Nodes() {
+		if place := each.Dataset.String(); each.Op == Read && !seen[place] {
+			seen[place], places = true, append(places, place)
+		}
+	}
+	return places
 }
 
 // NullsSide reports whether a join fills its input 0 or 1 with NULL for an unmatched row of the other.
@@ -175,6 +230,9 @@ func (n *Node) NullsSide(side int) bool {
 
 // Expressions returns the node's own expressions.
 func (n *Node) Expressions() []*Expr {
+	if n.Keys == nil && n.Rows == nil && n.Condition == nil {
+		return slices.Clip(n.Exprs)
+	}
 	all := slices.Concat(n.Exprs, n.Keys, slices.Concat(n.Rows...))
 	if n.Condition != nil {
 		all = append(all, n.Condition)
@@ -250,9 +308,11 @@ func (c *Column) Definitions() (all []*Expr) {
 	switch n.Op {
 	case Project, Group, Window:
 		return n.Exprs[c.Index : c.Index+1]
-	case Union, Use:
-		for _, input := range n.Inputs {
-			all = append(all, input.Output[c.Index].Expr())
+	case Use:
+		return []*Expr{c.Source().Expr()}
+	case Union:
+		for _, branch := range n.Branches() {
+			all = append(all, branch.Output[c.Index].Expr())
 		}
 	case Values, Expand:
 		for _, row := range n.Rows {

@@ -9,47 +9,62 @@ import (
 // scope is the columns that an expression can see. In a file, a column goes by its name, and
 // the second one of a name by NAME#2, counting from the innermost scope outward.
 type scope struct {
-	columns []*Column
-	outer   *scope
-	byName  map[string][]*Column
+	*columnList
+	outer *scope
 }
 
-func (s *scope) with(columns ...[]*Column) *scope {
-	return &scope{columns: slices.Concat(columns...), outer: s}
+// columnList can grow without being indexed afresh, which keeps a long chain of joins linear.
+type columnList struct {
+	columns []*Column
+	byName  map[string][]*Column
+	indexed int
 }
+
+func (l *columnList) named(name string) (found []*Column) {
+	if len(l.columns) <= shortList {
+		for i, c := range l.columns {
+			if c.Name == name && found == nil {
+				found = l.columns[i : i+1 : i+1]
+			} else if c.Name == name {
+				found = append(found, c)
+			}
+		}
+		return found
+	}
+	if l.byName == nil {
+		l.byName = make(map[string][]*Column, len(l.columns))
+	}
+	for _, c := range l.columns[l.indexed:] {
+		l.byName[c.Name] = append(l.byName[c.Name], c)
+	}
+	l.indexed = len(l.columns)
+	return l.byName[name]
+}
+
+func (s *scope) with(columns []*Column) *scope { return &scope{&columnList{columns: columns}, s} }
 
 func (s *scope) withOutputs(nodes ...*Node) *scope {
-	var columns [][]*Column
-	for _, n := range nodes {
+	for _, n := range slices.Backward(nodes) {
 		if n != nil {
-			columns = append(columns, n.Output)
+			s = s.with(n.Output)
 		}
 	}
-	return s.with(columns...)
-}
-
-func (s *scope) named(name string) []*Column {
-	if s == nil {
-		return nil
-	}
-	if s.byName == nil {
-		s.byName = make(map[string][]*Column, len(s.columns))
-		for _, c := range s.columns {
-			s.byName[c.Name] = append(s.byName[c.Name], c)
-		}
-	}
-	if outer := s.outer.named(name); outer != nil {
-		return slices.Concat(s.byName[name], outer)
-	}
-	return s.byName[name]
+	return s
 }
 
 func (s *scope) reference(c *Column) string {
-	at := slices.Index(s.named(c.Name), c)
-	if at == 0 && !strings.Contains(c.Name, "#") {
+	nth := 0
+	for before := 0; s != nil && nth == 0; s = s.outer {
+		candidates := s.named(c.Name)
+		if at := slices.Index(candidates, c); at >= 0 {
+			nth = before + at + 1
+		}
+		before += len(candidates)
+	}
+	if nth == 1 && !strings.Contains(c.Name, "#") {
 		return c.Name
 	}
-	return c.Name + "#" + strconv.Itoa(at+1)
+	return c.Name + "#" + strconv.Itoa(nth)
 }
 
 // resolve returns nil if there is no such column.
@@ -59,8 +74,12 @@ func (s *scope) resolve(reference string) *Column {
 		name = reference[:mark]
 		nth, _ = strconv.Atoi(reference[mark+1:]) // 0 finds nothing
 	}
-	if candidates := s.named(name); nth >= 1 && nth <= len(candidates) {
-		return candidates[nth-1]
+	for ; s != nil && nth >= 1; s = s.outer {
+		candidates := s.named(name)
+		if nth <= len(candidates) {
+			return candidates[nth-1]
+		}
+		nth -= len(candidates)
 	}
 	return nil
 }

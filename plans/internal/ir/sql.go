@@ -3,9 +3,9 @@ package ir
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // printBudget bounds the characters of one printed expression, which inlining can make exponentially long.
@@ -21,8 +21,9 @@ var precedence = map[string]int{
 }
 
 var (
-	plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	sqlTypes  = map[string]string{"long": "BIGINT", "integer": "INT", "short": "SMALLINT", "byte": "TINYINT"}
+	sqlTypes = map[string]string{"long": "BIGINT", "integer": "INT", "short": "SMALLINT", "byte": "TINYINT"}
+	tryNames = map[string]string{"+": "try_add", "-": "try_subtract", "*": "try_multiply", "/": "try_divide", "%": "try_mod"}
+	escaper  = strings.NewReplacer(`\`, `\\`, "'", `\'`)
 )
 
 // Printer writes expressions as SQL for people. The zero Printer leaves out what the job did not write.
@@ -40,7 +41,8 @@ func (e *Expr) SQL() string { return Printer{}.SQL(e) }
 func (p Printer) SQL(exprs ...*Expr) string {
 	w := sqlWriter{Printer: p}
 	w.list(exprs)
-	if text := []rune(w.String()); len(text) > printBudget || w.cut {
+	if utf8.RuneCountInString(w.String()) > printBudget || w.cut {
+		text := []rune(w.String())
 		return string(text[:min(len(text), printBudget)]) + "…"
 	}
 	return w.String()
@@ -73,7 +75,8 @@ type sqlWriter struct {
 
 // Identifier quotes a name if SQL needs that.
 func Identifier(name string) string {
-	if plainName.MatchString(name) {
+	isOdd := func(r rune) bool { return r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z') }
+	if name != "" && name[0] > '9' && !strings.ContainsFunc(name, isOdd) {
 		return name
 	}
 	return "`" + strings.ReplaceAll(name, "`", "``") + "`"
@@ -87,6 +90,9 @@ func (w *sqlWriter) put(parts ...string) {
 
 func (w *sqlWriter) list(exprs []*Expr) {
 	for i, e := range exprs {
+		if w.cut {
+			return
+		}
 		if i > 0 {
 			w.put(", ")
 		}
@@ -118,6 +124,8 @@ func (w *sqlWriter) write(e *Expr, context int) {
 		w.over(e)
 	case Subquery:
 		w.subquery(e)
+	case phrase:
+		w.phrase(e)
 	case Call:
 		w.call(e, context)
 	default:
@@ -137,7 +145,7 @@ func (w *sqlWriter) literal(e *Expr) {
 	case name == "binary":
 		w.put("X'", e.Name, "'")
 	case strings.HasPrefix(name, "string"):
-		w.put("'", strings.NewReplacer(`\`, `\\`, "'", `\'`).Replace(e.Name), "'")
+		w.put("'", escaper.Replace(e.Name), "'")
 	case strings.HasPrefix(name, "interval"):
 		w.put(intervalSQL(e))
 	default:
@@ -195,13 +203,7 @@ func (w *sqlWriter) subquery(e *Expr) {
 		w.list(e.Args)
 		w.put(" IN ")
 	}
-	var tables []string
-	for n := range e.Plan.Nodes() {
-		if n.Op == Read && !slices.Contains(tables, n.Dataset.String()) {
-			tables = append(tables, n.Dataset.String())
-		}
-	}
-	w.put("(SELECT … FROM ", cmp.Or(strings.Join(tables, ", "), "…"), ")")
+	w.put("(SELECT … FROM ", cmp.Or(strings.Join(e.Plan.ReadPlaces(), ", "), "…"), ")")
 }
 
 // syntax writes a form, in which each _ is the next argument.
@@ -251,31 +253,29 @@ func (w *sqlWriter) call(e *Expr, context int) {
 	case IsOrdering(e):
 		short := map[string]string{"asc nulls first": "_", "desc nulls last": "_ DESC"}
 		w.syntax(0, 0, cmp.Or(short[e.Name], "_ "+strings.ToUpper(e.Name)), e.Args...)
-	case e.Options[template] != "":
-		w.phrase(e)
 	default:
 		w.function(e)
 	}
 }
 
-// template is the option that holds the texts of a Phrase.
-const template = "template"
+// phrase is the kind of a Phrase, whose texts are in Spelled. No file has one.
+const phrase Kind = "phrase"
 
 func (w *sqlWriter) phrase(e *Expr) {
-	before, after, _ := strings.Cut(e.Options[template], "\x00")
+	before, after, _ := strings.Cut(e.Spelled, "\x00")
 	w.put(before)
 	for i, arg := range e.Args {
 		if i > 0 {
-			w.put(map[bool]string{true: " ", false: ", "}[arg.Options[template] != ""])
+			w.put(map[bool]string{true: " ", false: ", "}[before == "" || before == "("])
 		}
 		w.write(arg, 0)
 	}
 	w.put(after)
 }
 
-// Phrase returns a call that prints as its arguments between two texts.
+// Phrase returns an expression that prints as its arguments between two texts.
 func Phrase(before, after string, args ...*Expr) *Expr {
-	return &Expr{Kind: Call, Args: args, Options: map[string]string{template: before + "\x00" + after}}
+	return &Expr{Kind: phrase, Spelled: before + "\x00" + after, Args: args}
 }
 
 func (w *sqlWriter) caseWhen(e *Expr) {
@@ -291,13 +291,13 @@ func (w *sqlWriter) caseWhen(e *Expr) {
 }
 
 func (w *sqlWriter) function(e *Expr) {
-	name := cmp.Or(map[string]string{"+": "try_add", "-": "try_subtract", "*": "try_multiply", "/": "try_divide", "%": "try_mod"}[e.Name], e.Name)
+	name := cmp.Or(tryNames[e.Name], e.Name)
 	if e.Spelled != "" && !e.Rewritten && !w.Exact {
 		name = e.Spelled
 	}
 	args, where := e.Filtered()
-	if e.Is("rank", "dense_rank", "percent_rank") {
-		args = nil // the engine repeats the window's order here
+	if e.IsRank() {
+		args = nil
 	}
 	if w.put(name, "("); e.Distinct {
 		w.put("DISTINCT ")
@@ -313,9 +313,20 @@ func (w *sqlWriter) function(e *Expr) {
 
 // OptionsText lists options in order, as key=value.
 func OptionsText(options map[string]string) string {
+	if len(options) == 0 {
+		return ""
+	}
 	var parts []string
 	for _, key := range slices.Sorted(maps.Keys(options)) {
 		parts = append(parts, key+"="+options[key])
 	}
 	return strings.Join(parts, ", ")
+}
+
+// Labelled puts a label before a value, unless the value is empty.
+func Labelled(label, value string) string {
+	if value == "" {
+		return ""
+	}
+	return label + value
 }

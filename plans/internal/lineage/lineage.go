@@ -24,6 +24,7 @@ type Source struct {
 	Place   string
 	// Path leads from the column to one of its members. It is empty if any field may be meant.
 	Path []string
+	Tags []string
 	id   int
 }
 
@@ -36,19 +37,27 @@ type Lineage struct {
 
 // Tracer follows values back through one plan.
 type Tracer struct {
-	contract *contract.Contract
-	matcher  ir.Matcher
-	stopAt   []string
-	// earlier holds, for each read, the statements before its own.
-	earlier map[*ir.Node][]*ir.Statement
-	sources map[sourceKey]*Source
-	memo    map[question]Lineage
-	bound   map[*ir.Column]*ir.Expr
+	*Declarations
+	plan   *ir.Plan
+	stopAt []string
+	// positions holds the index of each read's statement, and writers those of the statements that write a place.
+	positions map[*ir.Node]int
+	writers   map[any][]int
+	stored    map[storedKey][]Lineage
+	sources   map[sourceKey]*Source
+	memo      map[question]Lineage
+	bound     map[*ir.Column]*ir.Expr
 }
 
 type sourceKey struct {
 	dataset     *contract.Dataset
 	place, path string
+}
+
+// storedKey is a place, as its key or its declaration, and the name of a column. No name stands for all.
+type storedKey struct {
+	place  any
+	column string
 }
 
 type question struct {
@@ -57,14 +66,30 @@ type question struct {
 }
 
 // New returns a tracer for which nothing flows through the functions that stopAt names.
-func New(p *ir.Plan, c *contract.Contract, matcher ir.Matcher, stopAt ...string) *Tracer {
-	t := &Tracer{c, matcher, stopAt, map[*ir.Node][]*ir.Statement{}, map[sourceKey]*Source{}, map[question]Lineage{}, map[*ir.Column]*ir.Expr{}}
-	for i, s := range p.Statements[min(1, len(p.Statements)):] {
-		for n := range s.Nodes() {
-			t.earlier[n] = p.Statements[:i+1]
+func New(p *ir.Plan, declarations *Declarations, stopAt ...string) *Tracer {
+	t := &Tracer{
+		declarations, p, stopAt, map[*ir.Node]int{}, map[any][]int{}, map[storedKey][]Lineage{},
+		map[sourceKey]*Source{}, map[question]Lineage{}, map[*ir.Column]*ir.Expr{},
+	}
+	for i := 1; i < len(p.Statements); i++ {
+		for _, place := range t.namesOf(p.Statements[i-1].Target) {
+			t.writers[place] = append(t.writers[place], i-1)
+		}
+		for n := range p.Statements[i].Nodes() {
+			if n.Op == ir.Read {
+				t.positions[n] = i
+			}
 		}
 	}
 	return t
+}
+
+// namesOf returns what a write and a read can have in common if they meet.
+func (t *Tracer) namesOf(place ir.Dataset) []any {
+	if d := t.Best(place, ir.Declared).Dataset; d != nil {
+		return []any{place.Key(), d}
+	}
+	return []any{place.Key()}
 }
 
 // Written is a value that a statement stores.
@@ -91,24 +116,32 @@ func WrittenBy(s *ir.Statement) (all []Written) {
 	return all
 }
 
-func (l Lineage) with(other Lineage) Lineage {
-	l.Opaque = l.Opaque || other.Opaque
-	if len(l.Sources) == 0 {
-		l.Sources = other.Sources
-	} else if len(other.Sources) > 0 {
-		l.Sources = slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(l.Sources, other.Sources)), func(a, b *Source) int { return a.id - b.id }))
+// joined sorts once, however many parts there are.
+func joined(parts ...Lineage) (l Lineage) {
+	mixed := false
+	for _, part := range parts {
+		if l.Opaque = l.Opaque || part.Opaque; len(l.Sources) == 0 {
+			l.Sources = slices.Clip(part.Sources)
+		} else if len(part.Sources) > 0 && !slices.Equal(l.Sources, part.Sources) {
+			l.Sources, mixed = append(l.Sources, part.Sources...), true
+		}
+	}
+	if mixed {
+		slices.SortFunc(l.Sources, func(a, b *Source) int { return a.id - b.id })
+		l.Sources = slices.Compact(l.Sources)
 	}
 	return l
 }
 
 // Of returns the lineage of an expression, or of the member at a path inside it.
-func (t *Tracer) Of(e *ir.Expr, path ...string) (l Lineage) {
+func (t *Tracer) Of(e *ir.Expr, path ...string) Lineage {
+	parts := make([]Lineage, 0, 4)
 	stops := func(name string) bool { return strings.EqualFold(name, e.Name) || strings.EqualFold(name, e.Spelled) }
 	switch {
 	case e.Kind == ir.Ref:
 		return t.column(e.Column, path)
-	case e.Kind == ir.Literal || e.Kind == ir.Param || slices.ContainsFunc(t.stopAt, stops):
-		return l
+	case e.Kind == ir.Literal || e.Kind == ir.Param || e.IsRank() || slices.ContainsFunc(t.stopAt, stops):
+		return Lineage{}
 	case e.Kind == ir.Over:
 		return t.Of(e.Args[0], path...)
 	case e.Is(ir.Field):
@@ -120,16 +153,15 @@ func (t *Tracer) Of(e *ir.Expr, path ...string) (l Lineage) {
 		return t.Of(e.Args[1].Args[0], path...)
 	case e.Kind == ir.Subquery && e.Name != "exists":
 		for _, c := range e.Plan.Output {
-			l = l.with(t.column(c, nil))
+			parts = append(parts, t.column(c, nil))
 		}
 	}
 	for i, arg := range e.Args {
 		if inner, feeds := pathInto(e, i, path); feeds {
-			l = l.with(t.Of(arg, inner...))
+			parts = append(parts, t.Of(arg, inner...))
 		}
 	}
-	l.Opaque = l.Opaque || e.Kind == ir.UDF
-	return l
+	return joined(append(parts, Lineage{Opaque: e.Kind == ir.UDF})...)
 }
 
 // pathInto returns the part of an argument that feeds the part of a call at path.
@@ -142,7 +174,7 @@ func pathInto(e *ir.Expr, arg int, path []string) (inner []string, feeds bool) {
 	case given == nil || e.Kind == ir.UDF || e.Args[arg].Type.Name == "map" && !e.Is("getmapvalue", "element_at"):
 	case e.Is(ir.Cast):
 		// A cast pairs members by position.
-		at := slices.IndexFunc(e.Type.Nested(), func(m contract.Member) bool { return strings.EqualFold(m.Name, path[0]) })
+		at := ir.MemberIndex(e.Type.Nested(), path[0])
 		if at >= 0 && at < len(given) {
 			return []string{given[at].Name}, true
 		}
@@ -165,11 +197,12 @@ func (t *Tracer) column(c *ir.Column, path []string) Lineage {
 		}
 	case n.Op == ir.Read:
 		l = t.read(c, path)
-	case n.Op == ir.Unknown && len(n.Inputs) == 0 && n.Name != "LocalRelation":
+	case n.IsBlind():
+		parts := []Lineage{{Opaque: true}}
 		for _, d := range t.contract.Inputs {
-			l = l.with(t.source(d, string(d.Location), nil))
+			parts = append(parts, t.source(d, string(d.Location), nil))
 		}
-		l.Opaque = true
+		l = joined(parts...)
 	default:
 		l = t.computed(c, path)
 	}
@@ -177,53 +210,80 @@ func (t *Tracer) column(c *ir.Column, path []string) Lineage {
 	return l
 }
 
-func (t *Tracer) computed(c *ir.Column, path []string) (l Lineage) {
+func (t *Tracer) computed(c *ir.Column, path []string) Lineage {
 	n := c.Node
-	l.Opaque = n.Op == ir.Unknown
+	parts := append(make([]Lineage, 0, 4), Lineage{Opaque: n.Op == ir.Unknown})
 	for _, definition := range c.Definitions() {
 		inner := path
 		// A union pairs members by position, whatever their names.
-		if n.Op == ir.Unknown || !c.Type.Accepts(definition.Type) && n.Op != ir.Generate {
+		if n.Op == ir.Unknown || n.Op != ir.Generate && len(path) > 0 && !c.Type.Accepts(definition.Type) {
 			inner = nil
 		}
-		if n.Op == ir.Generate && definition.Is("inline") && len(definition.Args) == 1 && c.Index < len(definition.Args[0].Type.Nested()) {
+		switch {
+		case n.Op != ir.Generate:
+		case definition.Is("inline") && len(definition.Args) == 1 && c.Index < len(definition.Args[0].Type.Nested()):
 			definition, inner = definition.Args[0], append([]string{definition.Args[0].Type.Nested()[c.Index].Name}, path...)
+		case definition.Is("stack"):
+			// After their count, the arguments fill the rows in turn.
+			column := *definition
+			column.Args = nil
+			for i := 1 + c.Index; i < len(definition.Args); i += len(n.Columns) {
+				column.Args = append(column.Args, definition.Args[i])
+			}
+			definition = &column
 		}
-		l = l.with(t.Of(definition, inner...))
+		parts = append(parts, t.Of(definition, inner...))
 	}
-	return l
+	return joined(parts...)
 }
 
 func (t *Tracer) read(c *ir.Column, path []string) Lineage {
 	place := c.Node.Dataset
-	d := t.matcher.Best(t.contract.Datasets(), place, false).Dataset
-	var l Lineage
-	for _, name := range declaredNames(d, c) {
+	d, parts := t.Best(place, ir.Declared).Dataset, make([]Lineage, 0, 4)
+	for _, name := range t.declaredNames(d, c) {
 		if name == "" {
-			l = l.with(t.source(d, place.String(), nil))
+			parts = append(parts, t.source(d, place.String(), nil))
 		} else {
-			l = l.with(t.source(d, place.String(), append([]string{name}, path...)))
+			parts = append(parts, t.source(d, place.String(), append([]string{name}, path...)))
 		}
 	}
-	for _, s := range t.earlier[c.Node] {
-		if s.Target.Key() != place.Key() && (d == nil || t.matcher.Best(t.contract.Datasets(), s.Target, false).Dataset != d) {
-			continue
+	if position := t.positions[c.Node]; position > 0 {
+		column := strings.ToLower(c.Name)
+		if place.Format == "csv" || place.Format == "text" {
+			column = ""
 		}
-		for _, w := range WrittenBy(s) {
-			if strings.EqualFold(w.Path[0], c.Name) || place.Format == "csv" || place.Format == "text" {
-				l = l.with(t.Of(w.Value))
+		for _, name := range t.namesOf(place) {
+			parts = append(parts, t.storedBefore(storedKey{name, column}, position))
+		}
+	}
+	return joined(parts...)
+}
+
+// storedBefore returns what the statements before a position have put into a column. Each adds to the one before.
+func (t *Tracer) storedBefore(key storedKey, position int) Lineage {
+	writers := t.writers[key.place]
+	count, _ := slices.BinarySearch(writers, position)
+	for done := len(t.stored[key]); done < count; done++ {
+		parts := slices.Clone(t.stored[key][max(done-1, 0):])
+		for _, w := range WrittenBy(t.plan.Statements[writers[done]]) {
+			if key.column == "" || strings.EqualFold(w.Path[0], key.column) {
+				parts = append(parts, t.Of(w.Value))
 			}
 		}
+		t.stored[key] = append(t.stored[key], joined(parts...))
 	}
-	return l
+	if count == 0 {
+		return Lineage{}
+	}
+	return t.stored[key][count-1]
 }
 
 // declaredNames returns the fields that a column of a read can hold. "" stands for any of them.
-func declaredNames(d *contract.Dataset, c *ir.Column) []string {
+func (t *Tracer) declaredNames(d *contract.Dataset, c *ir.Column) []string {
 	if d == nil || len(d.Fields) == 0 || c.Name == "_metadata" {
 		return []string{c.Name}
 	}
-	named := slices.ContainsFunc(d.Fields, func(f *contract.Field) bool { return strings.EqualFold(f.Name, c.Name) })
+	named := t.Fields.Find(d.Fields, c.Name) != nil
 	switch format := c.Node.Dataset.Format; {
 	case format == "csv" && c.Index < len(d.Fields) && !named:
 		return []string{d.Fields[c.Index].Name}
@@ -238,7 +298,7 @@ func declaredNames(d *contract.Dataset, c *ir.Column) []string {
 func (t *Tracer) source(d *contract.Dataset, place string, path []string) Lineage {
 	key := sourceKey{d, place, strings.Join(path, presence)}
 	if t.sources[key] == nil {
-		t.sources[key] = &Source{d, place, path, len(t.sources)}
+		t.sources[key] = &Source{d, place, path, t.TagsAt(d, path), len(t.sources)}
 	}
 	return Lineage{Sources: []*Source{t.sources[key]}}
 }

@@ -3,9 +3,9 @@ package lineage
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
 )
 
 // PathText returns a dotted path.
@@ -27,47 +27,66 @@ func (s *Source) String() string {
 	return name + "." + cmp.Or(PathText(s.Path), "*")
 }
 
-// Tags returns the sensitivity tags of the source: those of the field, of the fields around it, and of those inside it.
-func (s *Source) Tags() []string {
-	if s.Dataset == nil {
+// Declarations finds what a contract says of a place or a field. It is not safe for concurrent use.
+type Declarations struct {
+	*ir.Places
+	Fields   *ir.Names[contract.Field]
+	contract *contract.Contract
+}
+
+// Declare indexes a contract. locations maps each ref:// id to its location.
+func Declare(c *contract.Contract, locations map[string]string) *Declarations {
+	return &Declarations{ir.NewPlaces(c, locations), ir.FieldNames(), c}
+}
+
+// Along returns the declared fields on a path, as far as it has any.
+func (d *Declarations) Along(fields []*contract.Field, path []string) (along []*contract.Field) {
+	for _, name := range path {
+		f := d.Fields.Find(fields, name)
+		if f == nil {
+			break
+		}
+		along, fields = append(along, f), f.Properties
+	}
+	return along
+}
+
+// fieldsIn returns the fields inside the end of a path.
+func fieldsIn(dataset *contract.Dataset, along []*contract.Field, path []string) []*contract.Field {
+	switch {
+	case len(along) < len(path):
+		return nil
+	case len(path) == 0:
+		return dataset.Fields
+	}
+	return along[len(along)-1].Properties
+}
+
+// TagsAt returns the sensitivity tags of a field, of the fields around it, and of those inside it. The dataset may be nil.
+func (d *Declarations) TagsAt(dataset *contract.Dataset, path []string) (tags []string) {
+	if dataset == nil {
 		return nil
 	}
-	tags, inner := Around(s.Dataset.Fields, s.Path)
-	for _, f := range (&contract.Dataset{Fields: inner}).AllFields() {
+	along := d.Along(dataset.Fields, path)
+	for _, f := range along {
 		tags = append(tags, f.SensitivityTags...)
 	}
-	return slices.Compact(slices.Sorted(slices.Values(tags)))
-}
-
-// Around follows a path through fields. It returns the tags on the way, and the fields inside its end.
-func Around(fields []*contract.Field, path []string) (tags []string, inner []*contract.Field) {
-	for _, name := range path {
-		f := FieldNamed(fields, name)
-		if f == nil {
-			return tags, nil
-		}
-		tags, fields = append(tags, f.SensitivityTags...), f.Properties
-	}
-	return tags, fields
-}
-
-// FieldNamed finds a field as Spark does, in any letter case. It returns nil if there is none.
-func FieldNamed(fields []*contract.Field, name string) (found *contract.Field) {
-	for _, f := range fields {
-		if f.Name == name || found == nil && strings.EqualFold(f.Name, name) {
-			found = f
+	if inner := fieldsIn(dataset, along, path); inner != nil {
+		for _, f := range (&contract.Dataset{Fields: inner}).AllFields() {
+			tags = append(tags, f.SensitivityTags...)
 		}
 	}
-	return found
+	slices.Sort(tags)
+	return slices.Compact(tags)
 }
 
 // Leaves splits a written value into its members, as deep as the declared fields go.
 // It calls visit with the path of each part in the output, and with its path inside the value.
-func (w Written) Leaves(declared []*contract.Field, visit func(path, inside []string)) {
+func (d *Declarations) Leaves(w Written, output *contract.Dataset, visit func(path, inside []string)) {
 	var split func(inside []string, t contract.Type)
 	split = func(inside []string, t contract.Type) {
 		path := slices.Concat(w.Path, inside)
-		if _, inner := Around(declared, path); len(inner) == 0 || len(t.Nested()) == 0 || t.Name == "map" {
+		if len(t.Nested()) == 0 || t.Name == "map" || len(fieldsIn(output, d.Along(output.Fields, path), path)) == 0 {
 			visit(path, inside)
 			return
 		}

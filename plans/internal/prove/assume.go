@@ -71,7 +71,7 @@ func (s *state) assumeEither(conditions []*term, want truths) {
 		var shared []*term
 		for t, f := range possible[0].narrowed {
 			if other, ok := possible[1].narrowed[t]; ok {
-				both[t], shared = f.join(other), append(shared, t)
+				both[t], shared = f.join(*other), append(shared, t)
 			}
 		}
 		slices.SortFunc(shared, func(a, b *term) int { return a.id - b.id })
@@ -99,7 +99,9 @@ func (s *state) relate(a *term, operator string, b *term) {
 	if operator[0] != '<' {
 		s.orders = append(s.orders, order{b, a, operator == ">"})
 	}
-	s.oldest, s.memo = min(s.oldest, a.id, b.id), nil
+	// Only a difference of the two, which is newer than both, can gain from their order.
+	s.oldest = min(s.oldest, a.id, b.id)
+	s.forget(max(a.id, b.id) + 1)
 }
 
 func (s *state) assumeSame(a, b *term, same bool) {
@@ -139,14 +141,10 @@ func (s *state) narrow(t *term, to facts) {
 		return
 	}
 	if s.narrowed == nil {
-		s.narrowed = map[*term]facts{}
+		s.narrowed = map[*term]*facts{}
 	}
-	s.narrowed[t], s.oldest = after.by(s.source), min(s.oldest, t.id)
-	for known := range s.memo {
-		if known.id >= t.id {
-			delete(s.memo, known)
-		}
-	}
+	s.narrowed[t], s.oldest = new(after.by(s.source)), min(s.oldest, t.id)
+	s.forget(t.id)
 	switch {
 	case t.choice != nil:
 		s.narrowChoice(t, after)

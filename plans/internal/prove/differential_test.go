@@ -119,7 +119,7 @@ func TestVerdictsHoldOnSpark(t *testing.T) {
 		types := [2]contract.Type{columns[0].Type, columns[1].Type}
 		seen := run.observe(q, types, q.rows, 2)
 		claims, replays := declareOutput(q.contract.Outputs[0], types, seen), map[string][]result{}
-		for _, verdict := range prove.Prove(plans[i], q.contract, nil) {
+		for _, verdict := range prove.Prove(plans[i], q.contract, ir.NewPlaces(q.contract, nil)) {
 			c := claimOf(verdict, claims)
 			broken, where := slices.ContainsFunc(seen, c.broken), fmt.Sprintf("%s, ANSI %t, with %v", q.sql, q.ansi, q.contract.Document()["inputs"])
 			if constraints++; !broken && len(seen) > 0 {

@@ -85,7 +85,9 @@ func (f facts) meet(other facts) facts {
 	f.nullness = f.nullness.meet(other.nullness)
 	if f.mayBeValue {
 		f.set, f.span, f.length = f.set.meet(other.set), f.span.meet(other.span), f.length.meet(other.length)
-		f.patterns = slices.Compact(slices.Sorted(slices.Values(slices.Concat(f.patterns, other.patterns))))
+		if other.patterns != nil {
+			f.patterns = slices.Compact(slices.Sorted(slices.Values(slices.Concat(f.patterns, other.patterns))))
+		}
 	}
 	f.because, f.doubt = cmp.Or(other.because, f.because), cmp.Or(f.doubt, other.doubt)
 	return f.normal()
@@ -104,6 +106,17 @@ func (f facts) join(other facts) facts {
 	}
 	f.nullness = both
 	return f
+}
+
+// joinAll goes by halves, so that many small sets are not sorted over and over.
+func joinAll(all []facts) facts {
+	switch len(all) {
+	case 0:
+		return facts{}
+	case 1:
+		return facts{}.join(all[0])
+	}
+	return joinAll(all[:len(all)/2]).join(joinAll(all[len(all)/2:]))
 }
 
 func joinMembers(a, b map[string]facts) map[string]facts {

@@ -98,6 +98,9 @@ func functionOf(e *ir.Expr) *function {
 	return nil
 }
 
+// IsStrict reports whether a call is known to give NULL if any argument is NULL.
+func IsStrict(e *ir.Expr) bool { return functionOf(e) != nil }
+
 func (f function) accepts(args []*ir.Expr) bool {
 	letters, repeats := strings.CutSuffix(f.takes, "*")
 	if len(args) < len(letters) || !repeats && len(args) > len(letters) {
@@ -194,10 +197,13 @@ func operatorFor(operator string, holds bool) string {
 	if holds {
 		return operator
 	}
-	return map[string]string{"=": "<>", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}[operator]
+	return negated[operator]
 }
 
-var mirrored = map[string]string{"=": "=", "<>": "<>", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+var (
+	negated  = map[string]string{"=": "<>", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+	mirrored = map[string]string{"=": "=", "<>": "<>", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+)
 
 // comparedWith keeps the values of f that stand in the relation to some value of other. NULL is kept.
 func comparedWith(f facts, t contract.Type, operator string, other facts) facts {

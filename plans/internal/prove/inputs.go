@@ -1,7 +1,6 @@
 package prove
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
@@ -13,39 +12,38 @@ import (
 // The rows that an output holds already are assumed to meet its own constraints.
 type inputs struct {
 	contract *contract.Contract
-	matcher  ir.Matcher
-	// written holds the places that earlier statements of the job changed.
-	written []ir.Dataset
+	places   *ir.Places
+	fields   *ir.Names[contract.Field]
+	columns  *ir.Names[ir.Column]
+	// written holds the places that earlier statements of the job changed, by their keys and by their declarations.
+	written map[any]bool
 	// proved holds the output fields for which those statements kept every constraint, or failed to.
 	proved map[*contract.Field]bool
 }
 
 func (in *inputs) declaration(place ir.Dataset) *contract.Dataset {
-	return in.matcher.Best(in.contract.Datasets(), place, false).Dataset
+	return in.places.Best(place, ir.Declared).Dataset
 }
 
 // rewritten returns whether the job changed a dataset before, and the output that it then was.
 func (in *inputs) rewritten(place ir.Dataset) (changed bool, output *contract.Dataset) {
-	d := in.declaration(place)
-	for _, earlier := range in.written {
-		if earlier.Key() == place.Key() || d != nil && in.declaration(earlier) == d {
-			return true, in.matcher.Best(in.contract.Outputs, place, false).Dataset
-		}
+	if d := in.declaration(place); len(in.written) > 0 && (in.written[place.Key()] || d != nil && in.written[d]) {
+		return true, in.places.Best(place, ir.Output).Dataset
 	}
 	return false, nil
 }
 
 // fieldOf returns the declaration that holds for a column of a read, or nil.
-func fieldOf(d *contract.Dataset, c *ir.Column) *contract.Field {
+func (in *inputs) fieldOf(d *contract.Dataset, c *ir.Column) *contract.Field {
 	if d == nil {
 		return nil
 	}
-	at := slices.IndexFunc(d.Fields, func(f *contract.Field) bool { return strings.EqualFold(f.Name, c.Name) })
+	f := in.fields.Find(d.Fields, c.Name)
 	// CSV goes by position, whatever the columns are called.
-	if at < 0 || !d.Fields[at].DeclaredType().Accepts(c.Type) || c.Node.Dataset.Format == "csv" && at != c.Index {
+	if f == nil || !f.DeclaredType().Accepts(c.Type) || c.Node.Dataset.Format == "csv" && (c.Index >= len(d.Fields) || d.Fields[c.Index] != f) {
 		return nil
 	}
-	return d.Fields[at]
+	return f
 }
 
 func (r *reader) source(n *ir.Node) (premises []premise) {
@@ -55,19 +53,19 @@ func (r *reader) source(n *ir.Node) (premises []premise) {
 	}
 	byField := map[*contract.Field]*term{}
 	for _, c := range n.Columns {
-		f := fieldOf(d, c)
+		f := r.inputs.fieldOf(d, c)
 		t := r.variable(c.Type, axioms(f, c.Type, n.Dataset.String()+"."+c.Name, trusted))
 		t.free = f == nil || len(f.Constraints) == 0
 		r.columns[c], r.variables[c], byField[f] = t, t, t
 	}
 	for _, c := range n.Columns {
-		f := fieldOf(d, c)
+		f := r.inputs.fieldOf(d, c)
 		if f == nil || !trusted(f) {
 			continue
 		}
 		for _, constraint := range f.Constraints {
 			for _, o := range ordersOf(constraint, byField[f], func(name string) *term {
-				if other := d.Field(name); other != nil {
+				if other := r.inputs.fields.Find(d.Fields, name); other != nil {
 					return byField[other]
 				}
 				return nil

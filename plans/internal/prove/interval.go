@@ -187,6 +187,13 @@ func (g grid) nearest(v values.Value, direction int, strict bool) (_ values.Valu
 		return order > 0 || order == 0 && !strict
 	}
 	var next values.Value
+	if v.Kind == values.Whole && !g.IsFloating() && (!strict || g.Scale == 0 && v.Int > math.MinInt64 && v.Int < math.MaxInt64) {
+		// Most bounds need no big numbers.
+		if strict {
+			v.Int += int64(direction)
+		}
+		return v, true
+	}
 	switch exact := v.Exact(); {
 	case v.IsNaN():
 		return next, false

@@ -74,7 +74,7 @@ func TestVerdictsHoldInTheEvaluator(t *testing.T) {
 		query, input := plan.Statements[0].Query, c.Inputs[0]
 		written := evaluate(query, parseRows(t, input, g.rows(c)))
 		claims := declareOutput(c.Outputs[0], [2]contract.Type{query.Output[0].Type, query.Output[1].Type}, known(written, 0, 1))
-		for _, verdict := range prove.Prove(plan, c, nil) {
+		for _, verdict := range prove.Prove(plan, c, ir.NewPlaces(c, nil)) {
 			claim := claimOf(verdict, claims)
 			fail := func(format string, args ...any) {
 				t.Fatalf("seed %d: %s is %s (%s), but %s\n%v\n%s", seed, claim.label, verdict.Verdict, verdict.Reason,

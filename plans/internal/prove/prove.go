@@ -32,19 +32,24 @@ type Result struct {
 var badness = map[report.Verdict]int{report.Guaranteed: 0, report.NotStaticallyVerifiable: 1, report.NotGuaranteed: 2, report.Violated: 3}
 
 // Prove judges each constraint of each output field that the plan writes.
-func Prove(p *ir.Plan, c *contract.Contract, matcher ir.Matcher) (results []Result) {
-	in := &inputs{contract: c, matcher: matcher, proved: map[*contract.Field]bool{}}
-	index := map[[4]string]int{}
+func Prove(p *ir.Plan, c *contract.Contract, places *ir.Places) (results []Result) {
+	in := &inputs{c, places, ir.FieldNames(), ir.ColumnNames(), map[any]bool{}, map[*contract.Field]bool{}}
+	type claim struct {
+		field      *contract.Field
+		constraint string
+		at         report.Position
+	}
+	index := map[claim]int{}
 	for _, s := range p.Statements {
-		output := matcher.Best(c.Outputs, s.Target, true).Dataset
+		output := places.Best(s.Target, ir.Target).Dataset
 		var judged []judgement
 		if output != nil && slices.ContainsFunc(output.Fields, isConstrained) {
-			for _, w := range writesOf(s, output) {
+			for _, w := range in.writesOf(s, output) {
 				judged = append(judged, judge(w, output, in)...)
 			}
 		}
 		for _, j := range judged {
-			key := [4]string{j.Dataset, j.Field, j.Constraint, j.Position.String()}
+			key := claim{j.field, j.Constraint, j.Position}
 			at, seen := index[key]
 			if !seen {
 				index[key], results = len(results), append(results, j.Result)
@@ -55,7 +60,7 @@ func Prove(p *ir.Plan, c *contract.Contract, matcher ir.Matcher) (results []Resu
 			in.proved[j.field] = j.Verdict == report.Guaranteed && (proved || !seen)
 		}
 		if s.Verb == ir.Write || s.Clauses != nil || s.Verb == ir.Other {
-			in.written = append(in.written, s.Target)
+			in.written[s.Target.Key()], in.written[in.declaration(s.Target)] = true, true
 		}
 	}
 	return results
@@ -96,10 +101,13 @@ type target struct {
 func judge(w write, output *contract.Dataset, in *inputs) []judgement {
 	p := &prover{reader: newReader(in), write: w, output: output}
 	p.rows = &rows{premises: p.read(w.query)}
+	notNull := map[string]bool{}
+	for _, name := range w.notNull {
+		notNull[strings.ToLower(name)] = true
+	}
 	for _, f := range output.Fields {
-		if c := columnNamed(w.query, f.Name); c != nil {
-			notNull := slices.ContainsFunc(w.notNull, func(name string) bool { return strings.EqualFold(name, f.Name) })
-			p.field(target{field: f, path: contract.FieldPath("", f.Name), term: p.columns[c], column: c, notNull: notNull})
+		if c := in.columns.Find(w.query.Output, f.Name); c != nil {
+			p.field(target{field: f, path: contract.FieldPath("", f.Name), term: p.columns[c], column: c, notNull: notNull[strings.ToLower(f.Name)]})
 		}
 	}
 	return p.judged
@@ -245,7 +253,7 @@ func (p *prover) fieldRange(t target, c contract.Constraint) report.Proof {
 	const depth = 8
 	siblings := map[*term]target{t.term: t}
 	orders := ordersOf(c, t.term, func(name string) *term {
-		column := columnNamed(p.query, name)
+		column := p.inputs.columns.Find(p.query.Output, name)
 		if column == nil || len(t.members) > 0 {
 			return nil
 		}

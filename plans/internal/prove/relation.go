@@ -39,7 +39,7 @@ func (r *rows) known() *state {
 	return r.state
 }
 
-// read defines the node's columns, and returns what holds in each of its rows.
+// read defines the node's columns, and returns what holds in each of its rows. The caller may append to that.
 func (r *reader) read(n *ir.Node) []premise {
 	r.steps++
 	switch n.Op {
@@ -62,7 +62,7 @@ func (r *reader) read(n *ir.Node) []premise {
 	input := &rows{node: n, premises: r.read(n.Inputs[0])}
 	switch n.Op {
 	case ir.Filter:
-		return append(slices.Clip(input.premises), premise{condition: r.term(n.Condition, input)})
+		return append(input.premises, premise{condition: r.term(n.Condition, input)})
 	case ir.Project, ir.Window, ir.Group:
 		r.define(n.Columns, r.list(n.Exprs, input))
 		if n.Op == ir.Group && len(n.Keys) == 0 {
@@ -122,7 +122,7 @@ func (r *reader) union(n *ir.Node) []premise {
 		premises [][]premise
 		branches [][]*term
 	)
-	for _, input := range n.Inputs {
+	for _, input := range n.Branches() {
 		premises = append(premises, r.read(input))
 		branches = append(branches, r.outputOf(input))
 	}
@@ -132,25 +132,28 @@ func (r *reader) union(n *ir.Node) []premise {
 
 func (r *reader) join(n *ir.Node) []premise {
 	sides := [2][]premise{r.read(n.Inputs[0]), r.read(n.Inputs[1])}
-	matched := slices.Concat(sides[0], sides[1])
+	var condition []premise
 	if n.Condition != nil {
-		matched = append(matched, premise{condition: r.term(n.Condition, &rows{node: n})})
+		condition = []premise{{condition: r.term(n.Condition, &rows{node: n})}}
 	}
+	var always []premise
 	switch n.Name {
 	case ir.Anti:
 		return sides[0]
 	case ir.Inner, ir.Cross, ir.Semi:
-		return matched
+		return append(append(sides[0], sides[1]...), condition...)
+	case ir.Left:
+		always, sides[0] = sides[0], nil
+	case ir.Right:
+		always, sides[1] = sides[1], nil
 	}
 	var columns []*ir.Column
-	var always []premise
+	matched := slices.Concat(sides[0], sides[1], condition)
 	premises, alternatives := [][]premise{matched}, [][]*term{nil}
 	for side, input := range n.Inputs {
-		if !n.NullsSide(side) {
-			always = sides[side]
-			continue
+		if n.NullsSide(side) {
+			columns, alternatives[0] = append(columns, input.Output...), append(alternatives[0], r.outputOf(input)...)
 		}
-		columns, alternatives[0] = append(columns, input.Output...), append(alternatives[0], r.outputOf(input)...)
 	}
 	for side, input := range n.Inputs {
 		if n.NullsSide(side) {

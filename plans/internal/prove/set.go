@@ -24,8 +24,11 @@ func (s valueSet) admits(v values.Value) bool {
 }
 
 func (s valueSet) meet(other valueSet) valueSet {
-	if s == nil {
-		return other
+	if s == nil || other != nil && len(other) < len(s) {
+		s, other = other, s
+	}
+	if other == nil {
+		return s
 	}
 	return slices.DeleteFunc(slices.Clone(s), func(v values.Value) bool { return !other.admits(v) })
 }

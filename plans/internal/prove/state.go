@@ -16,12 +16,14 @@ const proofBudget = 50_000
 // state is what is assumed of a row, on top of its parent's assumptions.
 type state struct {
 	parent   *state
-	narrowed map[*term]facts
+	narrowed map[*term]*facts
 	orders   []order
 	// oldest is the lowest id that was narrowed here. No older term can be affected.
 	oldest     int
 	impossible bool
-	memo       map[*term]facts
+	memo       map[*term]*facts
+	// remembered lists the keys of memo by their ids, so that the newer ones are forgotten at no cost to the rest.
+	remembered []*term
 	steps      *int
 	// source names what is being assumed, for reasons.
 	source string
@@ -47,10 +49,10 @@ func (s *state) facts(t *term) facts {
 	if s.parent != nil && t.id < s.oldest {
 		return s.parent.facts(t)
 	}
-	f, known := s.memo[t]
-	if known {
-		return f
+	if known := s.memo[t]; known != nil {
+		return *known
 	}
+	var f facts
 	if *s.steps++; s.isSpent() {
 		return anything(t.dataType)
 	}
@@ -61,7 +63,7 @@ func (s *state) facts(t *term) facts {
 	}
 	for each := s; each != nil; each = each.parent {
 		if narrowed, ok := each.narrowed[t]; ok {
-			f = f.meet(narrowed)
+			f = f.meet(*narrowed)
 			break
 		}
 	}
@@ -69,10 +71,19 @@ func (s *state) facts(t *term) facts {
 		f = anything(t.dataType)
 	}
 	if s.memo == nil {
-		s.memo = map[*term]facts{}
+		s.memo = map[*term]*facts{}
 	}
-	s.memo[t] = f
+	at, _ := slices.BinarySearchFunc(s.remembered, t.id, func(known *term, id int) int { return known.id - id })
+	s.memo[t], s.remembered = new(f), slices.Insert(s.remembered, at, t)
 	return f
+}
+
+// forget drops what was worked out for the terms from an id on.
+func (s *state) forget(id int) {
+	for last := len(s.remembered) - 1; last >= 0 && s.remembered[last].id >= id; last-- {
+		delete(s.memo, s.remembered[last])
+		s.remembered = s.remembered[:last]
+	}
 }
 
 // branches visits the terms that a CASE, coalesce or choice can stand for, each with what holds if it does.
@@ -117,10 +128,11 @@ func (t *term) name() string {
 func (s *state) derive(t *term) (result facts) {
 	switch {
 	case t.branches():
+		each := make([]facts, 0, len(t.args))
 		for branch, inside := range s.branches(t) {
-			result = result.join(inside.facts(branch))
+			each = append(each, inside.facts(branch))
 		}
-		return result.by("the " + strings.ToUpper(t.name()))
+		return joinAll(each).by("the " + strings.ToUpper(t.name()))
 	case t.expr == nil:
 		return t.given
 	}
@@ -167,10 +179,7 @@ func nonStrict(e *ir.Expr, args []facts) (result facts) {
 		}
 		return result
 	case e.Is("array"):
-		for _, arg := range args {
-			result = result.join(arg)
-		}
-		return containing(e.Type, result)
+		return containing(e.Type, joinAll(args))
 	case e.Is(ir.Field) && (e.Args[0].Type.Name == "struct" || e.Member() == elementKey):
 		result = args[0].member(e.Member(), e.Type)
 		if args[0].mayBeNull {
@@ -188,10 +197,8 @@ func containing(t contract.Type, element facts) facts {
 }
 
 // outermost covers greatest and least, which skip NULLs.
-func outermost(e *ir.Expr, args []facts) (result facts) {
-	for _, arg := range args {
-		result = result.join(arg)
-	}
+func outermost(e *ir.Expr, args []facts) facts {
+	result := joinAll(args)
 	for _, arg := range args {
 		if !arg.mayBeNull {
 			result = comparedWith(result.notNull(), e.Type, map[string]string{"greatest": ">=", "least": "<="}[e.Name], arg)

@@ -1,7 +1,6 @@
 package prove
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,7 +74,7 @@ func (ts *terms) opaque(t contract.Type, given facts, what string) *term {
 func (ts *terms) null(t contract.Type, why string) *term { return ts.variable(t, onlyNull(why)) }
 
 func (ts *terms) constant(e *ir.Expr) *term {
-	key := fmt.Sprint(e.Kind, e.Null, e.Type, " ", e.Name)
+	key := string(e.Kind) + strconv.FormatBool(e.Null) + e.Type.String() + " " + e.Name
 	if ts.known[key] == nil {
 		given := anyValue(e.Type).doubting("the value of " + e.SQL() + " is not known")
 		if v, err := values.Parse(e.Name, e.Type); e.Null {

@@ -143,7 +143,7 @@ func (s *search) slotsFor(g goal) (varied []*slot) {
 		for _, slot := range t.slots {
 			var passing []facts
 			for _, read := range t.reads {
-				if c := columnNamed(read, slot.column); c != nil && (relevant[c] || s.steering[c]) {
+				if c := s.inputs.columns.Find(read.Output, slot.column); c != nil && (relevant[c] || s.steering[c]) {
 					passing = append(passing, s.factsOf(c, slot, known))
 				}
 			}
@@ -175,7 +175,7 @@ func (s *search) rowsOf(read *ir.Node) ([][]cell, bool) {
 	}
 	cells := make([]cell, len(read.Columns))
 	for i, c := range read.Columns {
-		if f := fieldOf(t.dataset, c); f != nil {
+		if f := s.inputs.fieldOf(t.dataset, c); f != nil {
 			cells[i] = t.cell(f, c.Type)
 		} else {
 			cells[i] = unknownCell

@@ -1,9 +1,6 @@
 package prove
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/plans/internal/ir"
 )
@@ -17,9 +14,9 @@ type write struct {
 }
 
 // writesOf makes a query of a write, and of each clause of a MERGE or UPDATE that stores values.
-func writesOf(s *ir.Statement, output *contract.Dataset) (writes []write) {
+func (in *inputs) writesOf(s *ir.Statement, output *contract.Dataset) (writes []write) {
 	if s.Verb == ir.Write {
-		return []write{{query: stored(s, output), notNull: s.NotNull}}
+		return []write{{query: in.stored(s, output), notNull: s.NotNull}}
 	}
 	for i, clause := range s.Clauses {
 		if clause.Then == ir.DeleteRow {
@@ -46,28 +43,21 @@ func writesOf(s *ir.Statement, output *contract.Dataset) (writes []write) {
 }
 
 // stored adds what an existing table does to a query: it casts, and fills its other columns with NULL.
-func stored(s *ir.Statement, output *contract.Dataset) *ir.Node {
+func (in *inputs) stored(s *ir.Statement, output *contract.Dataset) *ir.Node {
 	if !s.IntoExisting {
 		return s.Query
 	}
 	n := &ir.Node{Op: ir.Project, Inputs: []*ir.Node{s.Query}}
 	for _, f := range output.Fields {
 		value := &ir.Expr{Kind: ir.Literal, Null: true, Type: f.ResolvedType()}
-		if c := columnNamed(s.Query, f.Name); c != nil {
+		if c := in.columns.Find(s.Query.Output, f.Name); c != nil {
 			if value = c.Expr(); !c.Type.IsContainer() && !f.DeclaredType().Accepts(c.Type) {
-				value = &ir.Expr{Kind: ir.Call, Name: ir.Cast, Type: f.DeclaredType(), Mode: ir.ANSI, Implicit: true, Args: []*ir.Expr{value}}
+				value = &ir.Expr{Kind: ir.Call, Name: ir.Cast, Type: f.DeclaredType(), Mode: s.StoreMode(), Implicit: true, Args: []*ir.Expr{value}}
 			}
 		}
 		n.Columns, n.Exprs = append(n.Columns, &ir.Column{Name: f.Name, Type: value.Type}), append(n.Exprs, value)
 	}
 	return n.Seal()
-}
-
-func columnNamed(n *ir.Node, name string) *ir.Column {
-	if at := slices.IndexFunc(n.Output, func(c *ir.Column) bool { return strings.EqualFold(c.Name, name) }); at >= 0 {
-		return n.Output[at]
-	}
-	return nil
 }
 
 // assigned returns a struct with the member at a path replaced.

@@ -2,44 +2,10 @@ package verify
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/invaract/invaract-lint/internal/values"
 	"github.com/invaract/invaract-lint/plans/internal/ir"
 	"github.com/invaract/invaract-lint/plans/internal/lineage"
-	"github.com/invaract/invaract-lint/plans/internal/prove"
 )
-
-// isAlways reports whether a condition has one truth in every row, NULLs apart. A missing condition is always true.
-func isAlways(e *ir.Expr, truth bool) bool {
-	if e == nil {
-		return truth
-	}
-	if v, ok := prove.Constant(e); ok {
-		return !v.IsNull() && v.Int != 0 == truth
-	}
-	switch {
-	case e.Is("not"):
-		return isAlways(e.Args[0], !truth)
-	case e.Is("and") && truth, e.Is("or") && !truth:
-		return isAlways(e.Args[0], truth) && isAlways(e.Args[1], truth)
-	case e.Is("and", "or"):
-		return isAlways(e.Args[0], truth) || isAlways(e.Args[1], truth) || areOpposite(e.Args[0], e.Args[1]) || areOpposite(e.Args[1], e.Args[0])
-	case e.Is("=", "<=>", "<=", ">=", "<", ">"):
-		return e.Args[0].Equal(e.Args[1]) && strings.Contains(e.Name, "=") == truth
-	case e.Is("in"):
-		return truth && slices.ContainsFunc(e.Args[1:], e.Args[0].Equal)
-	case e.Is("like"):
-		pattern, ok := prove.Constant(e.Args[1])
-		return truth && ok && pattern.Kind == values.Text && pattern.Text != "" && strings.Trim(pattern.Text, "%") == ""
-	}
-	return false
-}
-
-func areOpposite(a, b *ir.Expr) bool {
-	opposite := map[string]string{"isnull": "isnotnull", "<": ">=", ">": "<="}[a.Name]
-	return a.Is("not") && a.Args[0].Equal(b) || opposite != "" && b.Is(opposite) && slices.EqualFunc(a.Args, b.Args, (*ir.Expr).Equal)
-}
 
 // namesOf returns the names that a column or member goes by, through the steps that only rename it.
 func namesOf(e *ir.Expr) (names []string) {

@@ -28,32 +28,31 @@ func sideOf(d *contract.Dataset) side {
 		report.InputFormatMismatch, report.InputCSVOptionsMismatch, report.MissingInputCatalogRegistration, report.InputCatalogMismatch}
 }
 
-// isBlind reports whether a node's rows come from somewhere that the plan does not show.
-func isBlind(n *ir.Node) bool {
-	return n.Op == ir.Unknown && len(n.Inputs) == 0 && n.Name != "LocalRelation"
-}
-
 func (v *verifier) reads(s *ir.Statement) {
-	inScope := v.contract.InputsOf(v.outputs[s])
+	_, rejects := v.Options[rulespec.RejectUndeclaredInputs]
+	inScope := func(m ir.Match) bool {
+		output := v.outputs[s]
+		return !m.Output && (output == nil || output.DerivedFrom == nil || slices.Contains(output.DerivedFrom, m.Name))
+	}
 	for n := range s.Nodes() {
 		if n.Op == ir.Unknown {
 			v.add(report.PlanNodeUnknown.At(v.contract.Position, "the plan for '%s' has the step %s, which cannot be seen into", s.Target, n.Name).
 				Fix("Lineage takes its columns to derive from all that it could read, and proofs stop at it. DataFrame operations and SQL can be followed."))
 		}
-		if isBlind(n) {
+		if n.IsBlind() {
 			v.addIf(rulespec.RejectUndeclaredInputs, report.UnverifiableWrite.At(v.contract.Position, "the write to '%s' takes rows from an RDD, so its inputs cannot be told", s.Target).
 				Fix("Build it from DataFrame operations."))
 		}
 		if n.Op != ir.Read {
 			continue
 		}
-		input := v.Matcher.Best(v.contract.Inputs, n.Dataset, false).Dataset
+		input := v.Best(n.Dataset, ir.Input).Dataset
 		if input != nil {
 			v.schema(input, n.Columns, n.Dataset)
 			v.storage(input, n.Dataset)
 		}
 		isTarget := s.Existing != nil && n.Dataset.Key() == s.Target.Key()
-		if !isTarget && v.Matcher.Best(inScope, n.Dataset, false).Dataset == nil {
+		if rejects && !isTarget && !slices.ContainsFunc(v.Covering(n.Dataset), inScope) {
 			v.undeclaredInput(s, n.Dataset, input)
 		}
 	}
@@ -72,7 +71,7 @@ func (v *verifier) undeclaredInput(s *ir.Statement, place ir.Dataset, input *con
 }
 
 func (v *verifier) target(s *ir.Statement) {
-	match, output := v.Matcher.Best(v.contract.Outputs, s.Target, true), v.outputs[s]
+	match, output := v.Best(s.Target, ir.Target), v.outputs[s]
 	switch {
 	case s.Verb == ir.Other:
 		v.add(report.UnverifiableWrite.At(v.contract.Position, "the job runs %s%s, whose effect on data cannot be checked", s.Name, strings.TrimSuffix(" on "+s.Target.String(), " on ")).
@@ -192,16 +191,15 @@ func csvDifferences(declared map[string]string, place ir.Dataset) (differences [
 	if place.Format != "csv" {
 		return nil
 	}
-	for _, option := range []struct{ key, alias, fallback string }{
-		{"delimiter", "sep", ","}, {"encoding", "charset", "UTF-8"}, {"quote", "", `"`}, {"escape", "", `\`}, {"header", "", "false"}, {"nullValue", "", ""},
-		{"dateFormat", "", "yyyy-MM-dd"}, {"timestampFormat", "", "yyyy-MM-dd'T'HH:mm:ss[.SSS][XXX]"},
+	options := place.PlainOptions()
+	for _, option := range []struct{ key, fallback string }{
+		{"delimiter", ","}, {"encoding", "UTF-8"}, {"quote", `"`}, {"escape", `\`}, {"header", "false"}, {"nullValue", ""},
+		{"dateFormat", "yyyy-MM-dd"}, {"timestampFormat", "yyyy-MM-dd'T'HH:mm:ss[.SSS][XXX]"},
 	} {
 		want, isDeclared := declared[option.key]
-		have, isSet := place.Options[option.alias]
+		have, isSet := options[strings.ToLower(option.key)]
 		if !isSet {
-			if have, isSet = place.Options[strings.ToLower(option.key)]; !isSet {
-				have = option.fallback
-			}
+			have = option.fallback
 		}
 		if isDeclared && csvMeaning(option.key, want) != csvMeaning(option.key, have) {
 			differences = append(differences, option.key+" is '"+have+"', not '"+want+"'")
@@ -224,16 +222,12 @@ func csvMeaning(key, value string) string {
 }
 
 // coverage checks that an output is written, and from all its inputs.
-func (v *verifier) coverage(output *contract.Dataset) {
-	readBy, writers, blind := map[*contract.Dataset]int{}, 0, false
-	for _, s := range v.plan.Statements {
-		if v.outputs[s] != output || !storesRows(s) {
-			continue
-		}
-		writers++
+func (v *verifier) coverage(output *contract.Dataset, writers []*ir.Statement) {
+	readBy, blind := map[*contract.Dataset]int{}, false
+	for _, s := range writers {
 		read := map[*contract.Dataset]bool{}
 		for n := range s.Nodes() {
-			blind = blind || isBlind(n)
+			blind = blind || n.IsBlind()
 			if n.Op == ir.Read {
 				v.markRead(n.Dataset, read)
 			}
@@ -242,7 +236,7 @@ func (v *verifier) coverage(output *contract.Dataset) {
 			readBy[input]++
 		}
 	}
-	if writers == 0 {
+	if writers == nil {
 		v.add(report.MissingOutput.At(output.Position, "the job never writes output '%s' (%s)", output.Name, output.Location).On(output.Name, "").
 			Fix("Write it, or remove it from the contract. If the job skips the write when its input is empty, give it fixture 'rows'."))
 		return
@@ -251,7 +245,7 @@ func (v *verifier) coverage(output *contract.Dataset) {
 		if readBy[input] == 0 && !blind {
 			v.add(report.MissingInput.At(input.Position, "output '%s' derives from input '%s' (%s), but nothing that writes it reads that", output.Name, input.Name, input.Location).
 				On(input.Name, "").Fix("Read it, or remove it from the contract, or list the output's own inputs in its 'derivedFrom'."))
-		} else if readBy[input] < writers && !blind {
+		} else if readBy[input] < len(writers) && !blind {
 			v.runtimeWouldReject(input.Position, input.Name, "", "one of the statements that write '%s' does not read '%s'", output.Name, input.Name)
 		}
 	}
@@ -259,10 +253,10 @@ func (v *verifier) coverage(output *contract.Dataset) {
 
 // markRead counts a read for its closest input, and for any other at the same location.
 func (v *verifier) markRead(place ir.Dataset, read map[*contract.Dataset]bool) {
-	best := v.Matcher.Best(v.contract.Inputs, place, false)
-	for _, input := range v.contract.Inputs {
-		if below, covers := v.Matcher.Covers(input, place, false); covers && below == best.Below {
-			read[input] = true
+	best := v.Best(place, ir.Input)
+	for _, match := range v.Covering(place) {
+		if !match.Output && match.Below == best.Below {
+			read[match.Dataset] = true
 		}
 	}
 }

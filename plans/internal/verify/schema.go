@@ -1,14 +1,12 @@
 package verify
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/rulespec"
 	"github.com/invaract/invaract-lint/internal/suggest"
 	"github.com/invaract/invaract-lint/plans/internal/ir"
-	"github.com/invaract/invaract-lint/plans/internal/lineage"
 	"github.com/invaract/invaract-lint/report"
 )
 
@@ -16,7 +14,7 @@ func (v *verifier) schema(d *contract.Dataset, columns []*ir.Column, place ir.Da
 	if len(d.Fields) == 0 {
 		return
 	}
-	var actual []contract.Member
+	actual := make([]contract.Member, 0, len(columns))
 	for _, c := range columns {
 		if c.Name != "_metadata" || d.Output {
 			actual = append(actual, contract.Member{Name: c.Name, Type: c.Type})
@@ -24,18 +22,11 @@ func (v *verifier) schema(d *contract.Dataset, columns []*ir.Column, place ir.Da
 	}
 	// A key=value folder holds its column.
 	for _, key := range folderKeys(place.Below) {
-		if f := lineage.FieldNamed(d.Fields, key); f != nil && memberNamed(actual, key) == nil {
+		if f := v.Fields.Find(d.Fields, key); f != nil && ir.MemberIndex(actual, key) < 0 {
 			actual = append(actual, contract.Member{Name: key, Type: f.ResolvedType()})
 		}
 	}
 	v.fields(d, d.Fields, actual, "", d.PositionOf("schema"))
-}
-
-func memberNamed(members []contract.Member, name string) *contract.Member {
-	if at := slices.IndexFunc(members, func(m contract.Member) bool { return strings.EqualFold(m.Name, name) }); at >= 0 {
-		return &members[at]
-	}
-	return nil
 }
 
 func (v *verifier) fields(d *contract.Dataset, declared []*contract.Field, actual []contract.Member, parent string, parentAt report.Position) {
@@ -57,6 +48,9 @@ func (v *verifier) fields(d *contract.Dataset, declared []*contract.Field, actua
 			}
 			v.add(finding)
 		}
+	}
+	if _, rejects := v.Options[rulespec.RejectUndeclaredFields]; !rejects {
+		return
 	}
 	for _, name := range names {
 		if path := contract.FieldPath(parent, name); !matched[strings.ToLower(name)] {

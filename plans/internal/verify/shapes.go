@@ -95,7 +95,7 @@ func forbidCrossJoin(c *ruleCheck) {
 	}
 	for n := range s.Nodes() {
 		switch {
-		case isBlind(n) || n.Op == ir.Unknown && len(n.Inputs) > 1:
+		case n.IsBlind() || n.Op == ir.Unknown && len(n.Inputs) > 1:
 			c.fail("Build the write from DataFrame operations or SQL.", nil, "cannot be checked: the write to '%s' has the step %s, which may hide a join", s.Target, n.Name)
 		case n.Op != ir.Join || n.Lateral && isCorrelated(n):
 		case n.Name == ir.Cross || n.Condition == nil:
@@ -120,12 +120,7 @@ func isCorrelated(join *ir.Node) bool {
 }
 
 func readsOf(root *ir.Node) string {
-	var places []string
-	for n := range root.Nodes() {
-		if n.Op == ir.Read && !slices.Contains(places, n.Dataset.String()) {
-			places = append(places, n.Dataset.String())
-		}
-	}
+	places := root.ReadPlaces()
 	if places == nil {
 		return "constant rows"
 	}
@@ -137,22 +132,25 @@ func forbidTagFlow(c *ruleCheck) {
 	if c.rule.Outputs != nil && (output == nil || !slices.Contains(c.rule.Outputs, output.Name)) {
 		return
 	}
-	tracer := lineage.New(c.plan, c.contract, c.Matcher, c.rule.AllowThrough...)
+	allowed := strings.Join(c.rule.AllowThrough, " or ")
+	if c.tracers[allowed] == nil {
+		c.tracers[allowed] = lineage.New(c.plan, c.Declarations, c.rule.AllowThrough...)
+	}
 	fix := "Drop the column, or derive it from other fields."
 	if len(c.rule.AllowThrough) > 0 {
-		fix = "Drop the column, or pass every use of the field through " + strings.Join(c.rule.AllowThrough, " or ") + "."
+		fix = "Drop the column, or pass every use of the field through " + allowed + "."
 	}
 	for _, w := range lineage.WrittenBy(c.statement) {
 		field := lineage.PathText(w.Path)
-		for _, source := range tracer.Of(w.Value).Sources {
-			tags := source.Tags()
+		for _, source := range c.tracers[allowed].Of(w.Value).Sources {
+			tags := source.Tags
 			at := slices.IndexFunc(tags, func(tag string) bool { return containsFold(c.rule.Tags, tag) })
 			if at < 0 {
 				continue
 			}
 			f := c.finding("is broken: field '%s' of '%s' derives from %s, which is tagged '%s': %s", field, c.statement.Target, source, tags[at], w.Value.Definition().SQL())
 			if f.Field = field; output != nil && len(output.Fields) > 0 {
-				f.Position = positionOf(output, w.Path)
+				f.Position = c.positionOf(output, w.Path)
 			}
 			c.add(f.Fix("%s", fix))
 		}

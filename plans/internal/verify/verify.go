@@ -24,8 +24,7 @@ type Rule struct {
 
 // Settings says what is checked beyond the contract's datasets.
 type Settings struct {
-	Matcher ir.Matcher
-	Rules   []Rule
+	Rules []Rule
 	// Options holds the verification options that are on. The value is true if a policy demands it.
 	Options map[string]bool
 }
@@ -34,25 +33,39 @@ type verifier struct {
 	Settings
 	plan     *ir.Plan
 	contract *contract.Contract
-	tracer   *lineage.Tracer
+	*lineage.Tracer
+	// tracers holds one for each list of functions that a rule lets tags through.
+	tracers map[string]*lineage.Tracer
 	// outputs holds the output that each statement is judged as, if any.
 	outputs  map[*ir.Statement]*contract.Dataset
 	findings []report.Finding
-	said     map[[3]string]int
+	said     map[saying]int
+}
+
+// saying is what makes a finding the same as another.
+type saying struct {
+	code    report.Code
+	at      report.Position
+	message string
 }
 
 // Verify returns the findings on a plan, given the proofs of its constraints.
-func Verify(p *ir.Plan, c *contract.Contract, settings Settings, proofs []prove.Result) []report.Finding {
-	v := &verifier{Settings: settings, plan: p, contract: c, tracer: lineage.New(p, c, settings.Matcher), said: map[[3]string]int{}}
-	v.outputs = Outputs(p, c, settings.Matcher)
+func Verify(p *ir.Plan, c *contract.Contract, declarations *lineage.Declarations, settings Settings, proofs []prove.Result) []report.Finding {
+	v := &verifier{Settings: settings, plan: p, contract: c, Tracer: lineage.New(p, declarations), said: map[saying]int{}}
+	v.tracers = map[string]*lineage.Tracer{"": v.Tracer}
+	v.outputs = Outputs(p, c, v.Places)
+	writers := map[*contract.Dataset][]*ir.Statement{}
 	for _, s := range p.Statements {
 		v.reads(s)
 		v.target(s)
 		v.rules(s)
 		v.flows(s)
+		if storesRows(s) {
+			writers[v.outputs[s]] = append(writers[v.outputs[s]], s)
+		}
 	}
 	for _, output := range c.Outputs {
-		v.coverage(output)
+		v.coverage(output, writers[output])
 	}
 	v.contractRules()
 	v.proofs(proofs)
@@ -68,10 +81,10 @@ func storesRows(s *ir.Statement) bool {
 }
 
 // Outputs pairs statements with outputs. A lone output that nothing writes is paired with the writes that miss it.
-func Outputs(p *ir.Plan, c *contract.Contract, matcher ir.Matcher) map[*ir.Statement]*contract.Dataset {
+func Outputs(p *ir.Plan, c *contract.Contract, places *ir.Places) map[*ir.Statement]*contract.Dataset {
 	outputs, written := map[*ir.Statement]*contract.Dataset{}, false
 	for _, s := range p.Statements {
-		outputs[s] = matcher.Best(c.Outputs, s.Target, true).Dataset
+		outputs[s] = places.Best(s.Target, ir.Target).Dataset
 		written = written || outputs[s] != nil && storesRows(s)
 	}
 	for _, s := range p.Statements {
@@ -85,8 +98,7 @@ func Outputs(p *ir.Plan, c *contract.Contract, matcher ir.Matcher) map[*ir.State
 // add reports a finding once, however many statements cause it.
 func (v *verifier) add(f report.Finding) {
 	f.Contract = v.contract.ID
-	where := f.Position
-	key := [3]string{string(f.Code), where.String(), f.Message}
+	key := saying{f.Code, f.Position, f.Message}
 	if at, said := v.said[key]; said {
 		v.findings[at].Mandated = v.findings[at].Mandated || f.Mandated
 		return
@@ -131,8 +143,8 @@ func (v *verifier) flows(s *ir.Statement) {
 		return
 	}
 	for _, w := range lineage.WrittenBy(s) {
-		w.Leaves(output.Fields, func(path, inside []string) {
-			for _, source := range v.tracer.Of(w.Value, inside...).Sources {
+		v.Leaves(w, output, func(path, inside []string) {
+			for _, source := range v.Of(w.Value, inside...).Sources {
 				v.sensitivity(output, path, source)
 				v.role(output, path, source)
 			}
@@ -141,10 +153,9 @@ func (v *verifier) flows(s *ir.Statement) {
 }
 
 func (v *verifier) sensitivity(output *contract.Dataset, path []string, source *lineage.Source) {
-	declared, field := (&lineage.Source{Dataset: output, Path: path}).Tags(), lineage.PathText(path)
-	for _, tag := range source.Tags() {
-		if !containsFold(declared, tag) {
-			f := report.SensitivityUndeclared.At(positionOf(output, path), "field '%s' of output '%s' derives from %s, which is tagged '%s', but lacks that tag", field, output.Name, source, tag).
+	for _, tag := range source.Tags {
+		if field := lineage.PathText(path); !containsFold(v.TagsAt(output, path), tag) {
+			f := report.SensitivityUndeclared.At(v.positionOf(output, path), "field '%s' of output '%s' derives from %s, which is tagged '%s', but lacks that tag", field, output.Name, source, tag).
 				On(output.Name, field).Fix("Add '%s' to the field's sensitivityTags.", tag)
 			v.add(f)
 		}
@@ -163,16 +174,11 @@ func (v *verifier) role(output *contract.Dataset, path []string, source *lineage
 }
 
 // positionOf places the innermost declared field on a path, or else the dataset's schema.
-func positionOf(d *contract.Dataset, path []string) report.Position {
-	at, fields := d.PositionOf("schema"), d.Fields
-	for _, name := range path {
-		f := lineage.FieldNamed(fields, name)
-		if f == nil {
-			break
-		}
-		at, fields = f.Position, f.Properties
+func (v *verifier) positionOf(d *contract.Dataset, path []string) report.Position {
+	if along := v.Along(d.Fields, path); along != nil {
+		return along[len(along)-1].Position
 	}
-	return at
+	return d.PositionOf("schema")
 }
 
 func containsFold(names []string, name string) bool {

@@ -1,0 +1,135 @@
+package ir
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+)
+
+// Places finds the declarations of the places that a job names. It is not safe for concurrent use.
+type Places struct {
+	spellings []spelling
+	// byEnd indexes the spellings by their last word, which every place that they cover has too.
+	byEnd map[string][]int
+	found map[[2]string][]Match
+}
+
+// spelling is one of the names of a declared dataset.
+type spelling struct {
+	dataset  *contract.Dataset
+	location contract.Location
+	// table holds the parts that a table's name must end in.
+	table     []string
+	tableOnly bool
+}
+
+// Match is a declaration that covers a place.
+type Match struct {
+	*contract.Dataset
+	// Below is the rest of the place's path.
+	Below string
+}
+
+// NewPlaces indexes a contract's datasets. locations maps each ref:// id to its location.
+func NewPlaces(c *contract.Contract, locations map[string]string) *Places {
+	p := &Places{byEnd: map[string][]int{}, found: map[[2]string][]Match{}}
+	add := func(s spelling) {
+		words := wordsOf(s.location.Canonical())
+		end := words[len(words)-1]
+		p.byEnd[end], p.spellings = append(p.byEnd[end], len(p.spellings)), append(p.spellings, s)
+	}
+	for _, d := range c.Datasets() {
+		for _, location := range slices.Compact([]contract.Location{d.Location, d.Location.Resolve(locations)}) {
+			// A table also answers to the path CATALOG/NAMESPACE/TABLE, as in Invaract.
+			name, separator := strings.ToLower(location.Canonical()), "/"
+			if location.IsTable() {
+				name, separator = strings.ReplaceAll(name, "`", ""), "."
+			}
+			add(spelling{dataset: d, location: location, table: strings.Split(name, separator)})
+		}
+		if d.Catalog.Table != "" {
+			name := strings.Trim(strings.ToLower(strings.Join(slices.Concat([]string{d.Catalog.Name}, d.Catalog.Namespace, []string{d.Catalog.Table}), ".")), ".")
+			add(spelling{d, contract.Location(name), strings.Split(name, "."), true})
+		}
+	}
+	return p
+}
+
+func wordsOf(name string) []string {
+	if words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r <= ' ' || strings.ContainsRune("/\\.`:", r) }); len(words) > 0 {
+		return words
+	}
+	return []string{""}
+}
+
+func (s spelling) covers(place Dataset) (below string, ok bool) {
+	parts := place.TableParts()
+	if extra := len(parts) - len(s.table); extra >= 0 && slices.EqualFunc(parts[extra:], s.table, strings.EqualFold) ||
+		place.Table != "" && strings.EqualFold(s.location.Canonical(), place.Table) {
+		return "", true
+	}
+	if s.tableOnly || place.Path == "" {
+		return "", false
+	}
+	return s.location.Contains(contract.Location(place.FullPath()))
+}
+
+// Covering lists the declarations that a read of the place falls under, in the contract's order.
+func (p *Places) Covering(place Dataset) []Match {
+	key := [2]string{place.Table, place.FullPath()}
+	matches, known := p.found[key]
+	if known {
+		return matches
+	}
+	candidates := slices.Clone(p.byEnd[""])
+	for _, word := range wordsOf(key[0] + "/" + key[1]) {
+		candidates = append(candidates, p.byEnd[word]...)
+	}
+	slices.Sort(candidates)
+	for _, at := range slices.Compact(candidates) {
+		if below, ok := p.spellings[at].covers(place); ok {
+			matches = append(matches, Match{p.spellings[at].dataset, below})
+		}
+	}
+	p.found[key] = matches
+	return matches
+}
+
+// Role says which declarations count for a place.
+type Role uint8
+
+// A read may go on to any path below a location, and a write only to key=value folders.
+const (
+	Input Role = 1 << iota
+	Output
+	Written
+
+	Declared = Input | Output
+	Target   = Output | Written
+)
+
+// Best returns the declaration that covers the place most closely. Its Dataset is nil if none does.
+func (p *Places) Best(place Dataset, role Role) (best Match) {
+	for _, m := range p.Covering(place) {
+		if m.Output && role&Output == 0 || !m.Output && role&Input == 0 || role&Written != 0 && !isPartitionPath(m.Below) {
+			continue
+		}
+		if best.Dataset == nil || len(m.Below) < len(best.Below) || m.Below == best.Below && len(m.Location) > len(best.Location) {
+			best = m
+		}
+	}
+	return best
+}
+
+// DeclaresTable reports whether a declaration names the table with its namespace, and not by its last part alone.
+func (p *Places) DeclaresTable(place Dataset) bool {
+	return slices.ContainsFunc(p.spellings, func(s spelling) bool {
+		_, covers := s.covers(Dataset{Table: place.Table})
+		return covers && len(s.table) > 1
+	})
+}
+
+func isPartitionPath(below string) bool {
+	return below == "" || !slices.ContainsFunc(strings.Split(below, "/"), func(folder string) bool { return strings.Index(folder, "=") < 1 })
+}
