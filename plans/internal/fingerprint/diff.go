@@ -2,7 +2,6 @@ package fingerprint
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -10,117 +9,6 @@ import (
 	"github.com/invaract/invaract-lint/plans/internal/ir"
 	"github.com/invaract/invaract-lint/report"
 )
-
-// logic is what one statement does, in the four parts that can change.
-type logic struct {
-	*ir.Statement
-	qualifiers map[*ir.Column]string
-	names      []string
-	columns    map[string]*meaning
-	rows       selection
-	mutation   []*meaning
-	io         []string
-}
-
-func logicOf(s *ir.Statement) *logic {
-	in := newInliner(s)
-	l := &logic{Statement: s, qualifiers: in.qualifiers, columns: map[string]*meaning{}, io: append(ioOf(s), unlikeReads(in.order.reads)...)}
-	if s.Existing != nil {
-		in.node(s.Existing)
-	}
-	if s.Query != nil && s.Verb != ir.Define {
-		l.rows = in.node(s.Query)
-	}
-	if s.Verb == ir.Write {
-		for _, c := range s.Query.Output {
-			l.names, l.columns[strings.ToLower(c.Name)] = append(l.names, c.Name), in.columns[c]
-		}
-	}
-	if s.Condition != nil {
-		l.mutation = []*meaning{phrase(map[bool]string{true: "ON ", false: "WHERE "}[s.Verb == ir.Merge], "", in.expr(s.Condition, l.rows.hash))}
-	}
-	for _, clause := range s.Clauses {
-		l.mutation = append(l.mutation, in.clause(s, clause, l.rows.hash)...)
-	}
-	return l
-}
-
-func (in *inliner) clause(s *ir.Statement, clause ir.Clause, rows hash) (steps []*meaning) {
-	when, then := "WHEN "+strings.ToUpper(clause.When), strings.ToUpper(clause.Then)
-	if clause.Condition != nil {
-		steps = []*meaning{phrase(when+" AND ", " THEN "+then, in.expr(clause.Condition, rows))}
-	} else if s.Verb == ir.Merge {
-		steps = []*meaning{phrase(when+" THEN "+then, "")}
-	}
-	for _, set := range slices.SortedFunc(slices.Values(clause.Set), func(a, b ir.Assignment) int { return cmp.Compare(a.FieldPath(), b.FieldPath()) }) {
-		if !set.KeepsValue() {
-			verb := map[string]string{ir.InsertRow: "INSERT ", ir.UpdateRow: "SET "}[clause.Then]
-			steps = append(steps, phrase(verb+set.FieldPath()+" = ", "", in.expr(set.Value, rows)))
-		}
-	}
-	return steps
-}
-
-func placeText(d ir.Dataset) string {
-	text := d.Key()
-	if d.Table != "" && d.Path != "" {
-		text += " at " + contract.Location(d.FullPath()).Canonical()
-	}
-	if d.Format != "" {
-		text += " as " + d.Format
-	}
-	if len(d.Options) > 0 {
-		text += " (" + ir.OptionsText(d.Options) + ")"
-	}
-	return text
-}
-
-// ioOf words where and how a statement reads and writes.
-func ioOf(s *ir.Statement) []string {
-	facts := []string{strings.Join(strings.Fields(string(s.Verb)+" "+s.Name), " ") + " " + placeText(s.Target)}
-	add := func(applies bool, fact string) {
-		if applies && !slices.Contains(facts, fact) {
-			facts = append(facts, fact)
-		}
-	}
-	add(s.Mode != "", "mode "+s.Mode)
-	add(len(s.PartitionBy) > 0, "partitioned by "+strings.ToLower(strings.Join(s.PartitionBy, ", ")))
-	add(s.Dynamic, "dynamic partition overwrite")
-	for _, key := range slices.Sorted(maps.Keys(s.Settings)) {
-		add(true, key+"="+s.Settings[key])
-	}
-	for n := range s.Nodes() {
-		add(n.Op == ir.Read && n != s.Existing, "read "+placeText(n.Dataset))
-	}
-	if s.Verb == ir.Define {
-		for _, c := range s.Query.Output {
-			add(true, "column "+c.Name+" "+c.Type.String())
-		}
-	}
-	return facts
-}
-
-// unlikeReads says which read is which, for each place that is read in more than one way.
-func unlikeReads(reads []*ir.Node) (facts []string) {
-	ways := map[string][]string{}
-	for _, n := range reads {
-		ways[n.Dataset.Key()] = append(ways[n.Dataset.Key()], placeText(n.Dataset))
-	}
-	for _, key := range slices.Sorted(maps.Keys(ways)) {
-		if texts := ways[key]; slices.Min(texts) != slices.Max(texts) {
-			facts = append(facts, "read "+strings.Join(texts, ", then "))
-		}
-	}
-	return facts
-}
-
-func (l *logic) hash() string {
-	parts := []hash{l.rows.hash, tag("io", sorted(each(l.io, leaf))...), tag("mutation", each(l.mutation, func(m *meaning) hash { return m.exact })...)}
-	for _, name := range slices.Sorted(maps.Keys(l.columns)) {
-		parts = append(parts, leaf(name), l.columns[name].exact)
-	}
-	return tag("", parts...).String()
-}
 
 // Diff says what changed between two recordings of a job.
 func Diff(before, after *ir.Plan) (differences []Difference) {
@@ -144,13 +32,16 @@ func Diff(before, after *ir.Plan) (differences []Difference) {
 // reorderings finds the statements that changed places with another that uses their target.
 func reorderings(pairs [][2]*logic, before []*logic) (differences []Difference) {
 	touches := func(l *logic, place ir.Dataset) bool {
-		return l.Target.Key() == place.Key() || slices.ContainsFunc(slices.Collect(l.Nodes()), func(n *ir.Node) bool { return n.Op == ir.Read && n.Dataset.Key() == place.Key() })
+		return l.places[place.Key()]
 	}
 	position := map[*logic]int{}
 	for i, l := range before {
 		position[l] = i
 	}
 	pairs = slices.DeleteFunc(slices.Clone(pairs), func(pair [2]*logic) bool { return pair[0] == nil || pair[1] == nil })
+	if slices.IsSortedFunc(pairs, func(a, b [2]*logic) int { return position[a[0]] - position[b[0]] }) {
+		return nil
+	}
 	for i, first := range pairs {
 		for _, second := range pairs[i+1:] {
 			if a, b := first[1], second[1]; position[first[0]] > position[second[0]] && (touches(a, b.Target) || touches(b, a.Target)) {
@@ -180,7 +71,7 @@ func diffPair(old, l *logic) (changes []report.Change) {
 		changes = sides.columns()
 	}
 	if old.rows.hash != l.rows.hash {
-		changes = append(changes, sides.steps(report.RowsChange, "the choice of rows changed", old.rows.steps, l.rows.steps))
+		changes = append(changes, sides.steps(report.RowsChange, "the choice of rows changed", old.rows.steps(nil), l.rows.steps(nil)))
 	}
 	same := func(a, b *meaning) bool {
 		return a.shape == b.shape && (a.exact == b.exact || old.rows.hash != l.rows.hash)
@@ -188,10 +79,23 @@ func diffPair(old, l *logic) (changes []report.Change) {
 	if !slices.EqualFunc(old.mutation, l.mutation, same) || old.Verb != l.Verb {
 		changes = append(changes, sides.steps(report.MutationChange, "the "+strings.ToUpper(string(l.Verb))+" changed", old.mutation, l.mutation))
 	}
+	if before, after := old.sharedOrder(l), l.sharedOrder(old); before != after {
+		changes = append(changes, report.Change{Kind: report.IOChange, Summary: "the columns of the CSV changed their order", Before: before, After: after})
+	}
 	if gone, added := without(old.io, l.io, leaf), without(l.io, old.io, leaf); gone != nil || added != nil {
 		changes = append(changes, report.Change{Kind: report.IOChange, Summary: "what is read or written changed", Before: strings.Join(gone, "; "), After: strings.Join(added, "; ")})
 	}
 	return changes
+}
+
+// sharedOrder lists the columns that both write, if their readers go by position.
+func (l *logic) sharedOrder(other *logic) string {
+	if l.Target.Format != "csv" || other.Target.Format != "csv" {
+		return ""
+	}
+	return strings.ToLower(strings.Join(slices.DeleteFunc(slices.Clone(l.names), func(name string) bool {
+		return other.columns[strings.ToLower(name)] == nil || slices.Contains(l.PartitionBy, name) || slices.Contains(other.PartitionBy, name)
+	}), ", "))
 }
 
 // without takes each of others out of items, once.
@@ -228,6 +132,8 @@ func (c comparison) columns() (changes []report.Change) {
 			change.Summary, change.Before = "the job no longer writes it", ir.Printer{}.SQL(a.expr)
 		case a.shape == b.shape:
 			change.Summary, change.Before, change.After = "it is computed at another step, over other rows", ir.Printer{}.SQL(a.expr), ir.Printer{}.SQL(b.expr)
+			before, after := c.otherRows(a, b)
+			change.Before, change.After = change.Before+before, change.After+after
 		default:
 			x, y := smallest(a, b)
 			if change.Before, change.After = c.print([]*meaning{x}, []*meaning{y}); changedUDF(x, y) != "" {
@@ -242,6 +148,20 @@ func (c comparison) columns() (changes []report.Change) {
 		changes = append(changes, change)
 	}
 	return changes
+}
+
+// otherRows words the rows that only one of two expressions of the same shape depends on.
+func (c comparison) otherRows(a, b *meaning) (before, after string) {
+	for i := 0; i < min(len(a.args), len(b.args)); i++ {
+		if a.args[i].exact != b.args[i].exact {
+			a, b, i = a.args[i], b.args[i], -1
+		}
+	}
+	if a.rows == nil || b.rows == nil || a.rows.hash == b.rows.hash {
+		return "", ""
+	}
+	steps := c.steps("", "", a.rows.steps(nil), b.rows.steps(nil))
+	return ir.Labelled(" after ", steps.Before), ir.Labelled(" after ", steps.After)
 }
 
 // differing returns the index of the only argument in which two expressions differ, or -1.
@@ -292,7 +212,7 @@ func (c comparison) print(before, after []*meaning) (a, b string) {
 		var texts [2][]string
 		for side, parts := range [][]*meaning{before, after} {
 			printer := ir.Printer{Exact: detail == 2}
-			if detail == 1 || detail == 0 && c[side].joins() && len(parts) > 0 && parts[0].expr.Name == "" {
+			if detail == 1 || detail == 0 && c[side].joins && len(parts) > 0 && parts[0].expr.Name == "" {
 				printer.Qualifiers = c[side].qualifiers
 			}
 			for _, part := range parts {
@@ -302,10 +222,6 @@ func (c comparison) print(before, after []*meaning) (a, b string) {
 		a, b = strings.Join(texts[0], "; "), strings.Join(texts[1], "; ")
 	}
 	return a, b
-}
-
-func (l *logic) joins() bool {
-	return l.Verb == ir.Merge || slices.ContainsFunc(slices.Collect(l.Nodes()), func(n *ir.Node) bool { return n.Op == ir.Join })
 }
 
 func (c comparison) steps(kind report.ChangeKind, summary string, before, after []*meaning) report.Change {
@@ -325,17 +241,4 @@ func (c comparison) steps(kind report.ChangeKind, summary string, before, after 
 		change.Before, change.After = c.print([]*meaning{x}, []*meaning{y})
 	}
 	return change
-}
-
-// Inlined returns each written column of a statement as SQL over the columns that are read.
-func Inlined(s *ir.Statement) map[string]string {
-	l, texts := logicOf(s), map[string]string{}
-	var printer ir.Printer
-	if l.joins() {
-		printer.Qualifiers = l.qualifiers
-	}
-	for _, name := range l.names {
-		texts[name] = printer.SQL(l.columns[strings.ToLower(name)].expr)
-	}
-	return texts
 }

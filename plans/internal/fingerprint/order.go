@@ -71,7 +71,7 @@ func (o *useOrder) exprs(exprs []*ir.Expr) {
 		case e.Plan != nil:
 			o.rows(e.Plan)
 			o.output(e.Plan)
-		case isRandom(e) && o.isNew(e):
+		case e.IsRandom() && o.isNew(e):
 			head := headOf(e)
 			o.calls[head]++
 			o.ranks[e] = o.calls[head]

@@ -46,8 +46,10 @@ func optional(text string) hash {
 	return tag("Option", leaf(text))
 }
 
+// sorted sorts in place.
 func sorted(hashes []hash) []hash {
-	return slices.SortedFunc(slices.Values(hashes), func(a, b hash) int { return bytes.Compare(a[:], b[:]) })
+	slices.SortFunc(hashes, func(a, b hash) int { return bytes.Compare(a[:], b[:]) })
+	return hashes
 }
 
 func each[T any](items []T, of func(T) hash) []hash {

@@ -24,16 +24,23 @@ func short(d *Digest) string {
 
 // pairUp pairs the items that have one key, in order, and then whatever is left, in order. A side without a partner is nil.
 func pairUp[T any](before, after []*T, keys ...func(*T) string) (pairs [][2]*T) {
+	if len(before) == 1 && len(after) == 1 && keys[len(keys)-1](before[0]) == keys[len(keys)-1](after[0]) {
+		return [][2]*T{{before[0], after[0]}}
+	}
 	partners, taken := map[*T]*T{}, map[*T]bool{}
 	for _, key := range keys {
 		waiting := map[string][]*T{}
 		for _, old := range before {
 			if !taken[old] {
-				waiting[key(old)] = append(waiting[key(old)], old)
+				k := key(old)
+				waiting[k] = append(waiting[k], old)
 			}
 		}
 		for _, item := range after {
-			if k := key(item); partners[item] == nil && len(waiting[k]) > 0 {
+			if partners[item] != nil {
+				continue
+			}
+			if k := key(item); len(waiting[k]) > 0 {
 				partners[item], taken[waiting[k][0]], waiting[k] = waiting[k][0], true, waiting[k][1:]
 			}
 		}

@@ -62,7 +62,7 @@ func (c *converter) expr(e *ir.Expr) *formula {
 		if e.Column.Node == nil {
 			return function("NAMEDLAMBDAVARIABLE")
 		}
-		return reference(e.Column.Name, c.qualifiers[attribute(e.Column)])
+		return reference(e.Column.Name, c.qualifiers[c.attribute(e.Column)])
 	case ir.Literal:
 		return node("Literal", fixed(v4Value(e)), v4Type(e.Type))
 	case ir.Param:

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/invaract/invaract-lint/plans/internal/ir"
 )
@@ -97,10 +98,11 @@ func Encode(writes []Write) []byte {
 	return append(spreadDigest.ReplaceAll(text, []byte(`{$1 $2 $3}`)), '\n')
 }
 
-var (
-	spreadDigest = regexp.MustCompile(`\{\s+("version": \d+,)\s+("algorithm": "[^"]*",)\s+("value": "[^"]*")\s+\}`)
-	hexHash      = regexp.MustCompile(`^[0-9a-f]{64}$`)
-)
+var spreadDigest = regexp.MustCompile(`\{\s+("version": \d+,)\s+("algorithm": "[^"]*",)\s+("value": "[^"]*")\s+\}`)
+
+func (d Digest) isDamaged() bool {
+	return len(d.Value) != 64 || strings.Trim(d.Value, "0123456789abcdef") != ""
+}
 
 // Decode reads a fingerprint file, or a whole validation event.
 func Decode(data []byte) ([]Write, error) {
@@ -126,7 +128,7 @@ func Decode(data []byte) ([]Write, error) {
 		for _, column := range w.Outputs {
 			digests = append(digests, column.Combined)
 		}
-		if w.Version == 0 || slices.ContainsFunc(digests, func(d Digest) bool { return !hexHash.MatchString(d.Value) }) {
+		if w.Version == 0 || slices.ContainsFunc(digests, Digest.isDamaged) {
 			return nil, errors.New("it lacks 'version', or a hash is missing or is not 64 hex digits")
 		}
 		if w.Version != Version {

@@ -4,26 +4,42 @@ import (
 	"slices"
 )
 
-// origin is a column's lineage in version 4.
+// origin is a column's lineage in version 4. Its sets are gathered only at the end, as a long union would copy them at each branch.
 type origin struct {
-	sources, aggregations []hash
-	kind                  string
+	kind  string
+	parts []*origin
+	// source is set for a column that is read. aggregation is set for an aggregate, and hides those of its parts.
+	source, aggregation *hash
+	hasSources          bool
 }
 
 func (o *origin) hash() hash {
-	return tag("ColumnLineage", tag("Sources", o.sources...), leaf(o.kind), tag("Aggregations", o.aggregations...))
+	sources := o.gather(nil, map[*origin]bool{}, func(each *origin) *hash { return each.source })
+	aggregations := o.gather(nil, map[*origin]bool{}, func(each *origin) *hash { return each.aggregation })
+	return tag("ColumnLineage", tag("Sources", slices.Compact(sorted(sources))...), leaf(o.kind), tag("Aggregations", slices.Compact(sorted(aggregations))...))
+}
+
+func (o *origin) gather(found []hash, seen map[*origin]bool, own func(*origin) *hash) []hash {
+	if h := own(o); h != nil {
+		return append(found, *h)
+	}
+	for _, part := range o.parts {
+		if !seen[part] {
+			seen[part] = true
+			found = part.gather(found, seen, own)
+		}
+	}
+	return found
 }
 
 func merged(parts []*origin) *origin {
-	all := &origin{kind: "Computed"}
+	all := &origin{kind: "Computed", parts: parts}
 	for _, part := range parts {
-		all.sources, all.aggregations = append(all.sources, part.sources...), append(all.aggregations, part.aggregations...)
-		if part.kind == "Opaque" {
+		if all.hasSources = all.hasSources || part.hasSources; part.kind == "Opaque" {
 			all.kind = "Opaque"
 		}
 	}
-	all.sources, all.aggregations = slices.Compact(sorted(all.sources)), slices.Compact(sorted(all.aggregations))
-	if len(all.sources) == 0 && all.kind != "Opaque" {
+	if !all.hasSources && all.kind != "Opaque" {
 		all.kind = "Constant"
 	}
 	return all
@@ -50,14 +66,16 @@ func (h *hasher) lineage(f *formula, in *step) *origin {
 	}
 	var parts []*origin
 	for _, part := range f.parts {
-		parts = append(parts, h.lineage(part, in))
+		if part.known == nil {
+			parts = append(parts, h.lineage(part, in))
+		}
 	}
 	all := merged(parts)
 	switch f.tag {
 	case "UDF":
 		all.kind = "Opaque"
 	case "AggregateCall":
-		all.aggregations = []hash{tag("AggregationDetail", leaf(f.name), flag(f.distinct))}
+		all.aggregation = new(tag("AggregationDetail", leaf(f.name), flag(f.distinct)))
 	}
 	return all
 }
@@ -69,7 +87,7 @@ func (h *hasher) trace(l lookup) *origin {
 	}
 	switch s, value := l.in, l.in.find(l.name, true); {
 	case s.tag == "Read" && (l.qualifier == "" || l.qualifier == s.scope()):
-		found = &origin{sources: []hash{h.ref(l.name, s.scope())}, kind: "Direct"}
+		found = &origin{source: new(h.ref(l.name, s.scope())), hasSources: true, kind: "Direct"}
 	case value != nil:
 		found = h.lineage(value, s.inputs[0])
 	case s.tag == "Union":
@@ -91,7 +109,7 @@ func (h *hasher) trace(l lookup) *origin {
 
 // traceUnion goes by position, or by name if the branches are bare reads.
 func (h *hasher) traceUnion(l lookup) *origin {
-	at := slices.IndexFunc(l.in.inputs[0].named, func(n namedExpr) bool { return n.name == l.name })
+	at := l.in.inputs[0].position(l.name)
 	var hits []*origin
 	for _, branch := range l.in.inputs {
 		if at >= 0 && at < len(branch.named) {

@@ -2,8 +2,8 @@ package fingerprint
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -12,6 +12,8 @@ type step struct {
 	tag    string
 	inputs []*step
 	named  []namedExpr
+	// positions indexes a long list of named, from 1.
+	positions map[string]int
 	// rest holds the fields that stand between the inputs and the named expressions.
 	rest []*formula
 	// location and alias belong to a Read. rest then has its catalog.
@@ -78,9 +80,9 @@ func newHasher(root *step) *hasher {
 	visit = func(s *step) {
 		if s.tag == "Read" {
 			if h.labels[s.scope()] == "" {
-				h.labels[s.scope()] = fmt.Sprint("src", len(h.labels))
+				h.labels[s.scope()] = "src" + strconv.Itoa(len(h.labels))
 			}
-			h.inputs[fmt.Sprint(s.location, "#", reads[s.location])] = tag("Read", leaf(s.location))
+			h.inputs[s.location+"#"+strconv.Itoa(reads[s.location])] = tag("Read", leaf(s.location))
 			reads[s.location]++
 		} else if !seen[s] {
 			seen[s] = true
@@ -136,12 +138,27 @@ type output struct {
 	owner *step
 }
 
+// position returns the index of the first expression of exactly this name, or -1.
+func (s *step) position(name string) int {
+	const shortList = 16
+	if len(s.named) <= shortList {
+		return slices.IndexFunc(s.named, func(n namedExpr) bool { return n.name == name })
+	}
+	if s.positions == nil {
+		s.positions = make(map[string]int, len(s.named))
+		for i, n := range slices.Backward(s.named) {
+			s.positions[n.name] = i + 1
+		}
+	}
+	return s.positions[name] - 1
+}
+
 func (s *step) find(name string, anyCase bool) *formula {
+	if at := s.position(name); at >= 0 {
+		return s.named[at].value
+	}
 	var similar []*formula
 	for _, n := range s.named {
-		if n.name == name {
-			return n.value
-		}
 		if anyCase && strings.EqualFold(n.name, name) {
 			similar = append(similar, n.value)
 		}

@@ -19,30 +19,33 @@ var v4Joins = map[string]string{
 // converter turns one statement into the steps that Invaract would make of it.
 type converter struct {
 	qualifiers map[*ir.Column]string
+	attributes map[*ir.Column]*ir.Column
 	steps      map[*ir.Node]*step
 	// pending holds the subqueries met since the last step was made.
 	pending    []*step
 	subqueries int
 	// unsure says why Invaract's own hashes may be laid out differently.
-	unsure []string
+	unsure  []string
+	doubted map[string]bool
 }
 
 // attribute follows a column back as far as Spark keeps its identity.
-func attribute(c *ir.Column) *ir.Column {
-	for {
-		next := c.Source()
-		if c.Node != nil && c.Node.Op == ir.Union {
-			next = c.Node.Inputs[0].Output[c.Index]
-		}
-		if next == nil || next.Name != c.Name {
-			return c
-		}
-		c = next
+func (c *converter) attribute(column *ir.Column) *ir.Column {
+	next := column.Source()
+	if column.Node != nil && column.Node.Op == ir.Union {
+		next = column.Node.Inputs[0].Output[column.Index]
 	}
+	if next == nil || next.Name != column.Name {
+		return column
+	}
+	if c.attributes[column] == nil {
+		c.attributes[column] = c.attribute(next)
+	}
+	return c.attributes[column]
 }
 
 func newConverter(s *ir.Statement) *converter {
-	c := &converter{qualifiers: map[*ir.Column]string{}, steps: map[*ir.Node]*step{}}
+	c := &converter{qualifiers: map[*ir.Column]string{}, attributes: map[*ir.Column]*ir.Column{}, steps: map[*ir.Node]*step{}, doubted: map[string]bool{}}
 	type naming struct {
 		name string
 		node *ir.Node
@@ -67,7 +70,7 @@ func newConverter(s *ir.Statement) *converter {
 				name = fmt.Sprint(name, "#", seen[name]-1)
 			}
 			for _, column := range each.node.Output {
-				c.qualifiers[attribute(column)] = name
+				c.qualifiers[c.attribute(column)] = name
 			}
 		}
 	}
@@ -88,8 +91,8 @@ func v4Location(d ir.Dataset, write bool) string {
 }
 
 func (c *converter) doubt(why string) {
-	if !slices.Contains(c.unsure, why) {
-		c.unsure = append(c.unsure, why)
+	if !c.doubted[why] {
+		c.doubted[why], c.unsure = true, append(c.unsure, why)
 	}
 }
 
@@ -217,8 +220,12 @@ func (c *converter) fill(n *ir.Node, s *step) {
 
 func (c *converter) distinct(keys []*ir.Expr, columns []*ir.Column, input *step) *step {
 	s := &step{tag: "Aggregate", inputs: []*step{input}, named: c.passing(columns), rest: []*formula{{tag: "GroupBy", parts: c.exprs(keys), unordered: true}}}
+	isKey := map[*ir.Column]bool{}
+	for _, key := range keys {
+		isKey[key.Column] = true
+	}
 	for i, column := range columns {
-		if !slices.ContainsFunc(keys, func(key *ir.Expr) bool { return key.Column == column }) {
+		if !isKey[column] {
 			s.named[i].value = aggregateCall("FIRST", false, s.named[i].value)
 		}
 	}
@@ -258,7 +265,7 @@ func (c *converter) write(s *ir.Statement) (root *step, mutation *formula) {
 	}
 	c.qualifiers = map[*ir.Column]string{}
 	for column, alias := range ir.Qualified(s.Existing, s.Query).Qualifiers {
-		c.qualifiers[attribute(column)] = alias
+		c.qualifiers[c.attribute(column)] = alias
 	}
 	var on *formula
 	scope, updated := node("NotApplicable"), &formula{tag: "UpdatedColumns", unordered: true}
