@@ -2,7 +2,6 @@ package plans
 
 import (
 	"errors"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -39,10 +38,7 @@ func (f *Fingerprints) Bytes() []byte { return fingerprint.Encode(f.writes) }
 
 // Equal reports whether all the hashes are the same.
 func (f *Fingerprints) Equal(other *Fingerprints) bool {
-	return slices.EqualFunc(f.writes, other.writes, func(a, b fingerprint.Write) bool {
-		a.Unsure, b.Unsure = nil, nil
-		return reflect.DeepEqual(a, b)
-	})
+	return slices.EqualFunc(f.writes, other.writes, fingerprint.Write.Equal)
 }
 
 // Diff returns the changes that the hashes show since earlier ones. c is the later contract.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/invaract/invaract-lint/plans/internal/ir"
 )
@@ -19,7 +20,8 @@ type inliner struct {
 	// reads counts the reads of each place so far, which tells the sides of a self-join apart.
 	reads        map[string]int
 	depth, steps int
-	order        *useOrder
+	// order works the order of use out when it is first needed.
+	order func() *useOrder
 	// expansions counts the times that each random call was met, which is more than once in a shared plan.
 	expansions map[*ir.Expr]int
 	shared     map[*ir.Node]sharedResult
@@ -33,7 +35,7 @@ type sharedResult struct {
 
 func newInliner(s *ir.Statement) *inliner {
 	return &inliner{
-		columns: map[*ir.Column]*meaning{}, reads: map[string]int{}, order: useOrderOf(s), expansions: map[*ir.Expr]int{},
+		columns: map[*ir.Column]*meaning{}, reads: map[string]int{}, order: sync.OnceValue(func() *useOrder { return useOrderOf(s) }), expansions: map[*ir.Expr]int{},
 		shared: map[*ir.Node]sharedResult{}, qualifiers: map[*ir.Column]string{},
 	}
 }

@@ -33,7 +33,9 @@ func logicOf(s *ir.Statement) *logic {
 			reads, l.places[n.Dataset.Key()] = append(reads, n), true
 		}
 	}
-	l.io = append(ioOf(s, reads), unlikeReads(in.order.reads)...)
+	if l.io = ioOf(s, reads); unlikeReads(reads) != nil {
+		l.io = append(l.io, unlikeReads(in.order().reads)...)
+	}
 	if s.Existing != nil {
 		in.node(s.Existing)
 	}
@@ -112,7 +114,9 @@ func ioOf(s *ir.Statement, reads []*ir.Node) []string {
 
 // unlikeReads says which read is which, for each place that is read in more than one way.
 func unlikeReads(reads []*ir.Node) (facts []string) {
-	if len(reads) < 2 {
+	if !slices.ContainsFunc(reads, func(n *ir.Node) bool {
+		return n.Dataset.Format != "" || n.Dataset.Path != "" || len(n.Dataset.Options) > 0
+	}) {
 		return nil
 	}
 	ways := map[string][]string{}

@@ -1,6 +1,7 @@
 package fingerprint
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strconv"
@@ -126,7 +127,11 @@ func headOf(e *ir.Expr) hash {
 	} else if len(e.Args) == 0 || e.Kind == ir.UDF {
 		dataType = strings.ReplaceAll(e.Type.String(), " NOT NULL", "")
 	}
-	return leaf(strings.Join([]string{string(e.Kind), name, dataType, e.Mode, options, strconv.FormatBool(e.Null), strconv.FormatBool(e.Distinct)}, "\x00"))
+	text := make([]byte, 0, 128)
+	for _, part := range []string{string(e.Kind), name, dataType, e.Mode, options, strconv.FormatBool(e.Null), strconv.FormatBool(e.Distinct)} {
+		text = append(append(text, part...), 0)
+	}
+	return sha256.Sum256(text)
 }
 
 func (in *inliner) list(exprs []*ir.Expr, rows *selection) []*meaning {
@@ -174,7 +179,7 @@ func (in *inliner) expr(e *ir.Expr, rows *selection) *meaning {
 		// Two calls give two values, and one call that is used twice gives one.
 		in.expansions[e]++
 		m.over(rows)
-		m.exact = tag("call", m.exact, number(int64(in.order.ranks[e])), number(int64(in.expansions[e])))
+		m.exact = tag("call", m.exact, number(int64(in.order().ranks[e])), number(int64(in.expansions[e])))
 	}
 	return m
 }

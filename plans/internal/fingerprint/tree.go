@@ -17,7 +17,7 @@ type hash [sha256.Size]byte
 func (h hash) String() string { return hex.EncodeToString(h[:]) }
 
 func leaf(text string) hash {
-	return sha256.Sum256(append(binary.AppendUvarint(append(make([]byte, 0, 64), 1), uint64(len(text))), text...))
+	return sha256.Sum256(append(binary.AppendUvarint(append(make([]byte, 0, 128), 1), uint64(len(text))), text...))
 }
 
 func number(n int64) hash { return leaf(strconv.FormatInt(n, 10)) }

@@ -1,16 +1,15 @@
 package fingerprint
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/invaract/invaract-lint/plans/internal/ir"
+	"github.com/invaract/invaract-lint/plans/internal/jsontree"
 )
 
 // Version is that of Invaract's hashing rules.
@@ -67,12 +66,9 @@ func V4(p *ir.Plan) []Write {
 
 func hierarchy(root *step, mutation *formula) Write {
 	h := newHasher(root)
-	w := Write{Version: Version, Overall: digest(h.plan(root)), Inputs: map[string]Digest{}, Outputs: map[string]Column{}}
+	w := Write{Version: Version, Overall: digest(h.plan(root)), Inputs: h.inputs, Outputs: map[string]Column{}}
 	if mutation != nil {
 		w.Overall, w.RowMutation = digest(tag("Transformation", h.plan(root), h.plain(mutation))), new(digest(h.plain(mutation)))
-	}
-	for name, input := range h.inputs {
-		w.Inputs[name] = digest(input)
 	}
 	for _, o := range root.outputs() {
 		expression, lineage := h.inline(o.value, o.owner.inputs[0]), h.lineage(o.value, o.owner.inputs[0]).hash()
@@ -106,37 +102,81 @@ func (d Digest) isDamaged() bool {
 
 // Decode reads a fingerprint file, or a whole validation event.
 func Decode(data []byte) ([]Write, error) {
-	var file struct {
-		Write
-		Writes       []Write `json:"writes"`
-		EventType    string  `json:"eventType"`
-		Fingerprints *Write  `json:"fingerprints"`
-	}
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &file); err != nil {
+	tree, err := jsontree.Parse(data)
+	if err != nil {
 		return nil, err
 	}
-	switch {
-	case file.Fingerprints != nil:
-		file.Writes = []Write{*file.Fingerprints}
-	case file.EventType != "":
+	r := &jsontree.Reader{}
+	file := r.Members(tree, "the file")
+	given := []jsontree.Value{tree}
+	switch inEvent, list := file.Take("fingerprints"), file.Typed("writes", jsontree.List); {
+	case inEvent.Kind != jsontree.Null:
+		given[0] = inEvent
+	case file.Text("eventType") != "":
 		return nil, errors.New("the event has no fingerprints: switch computeFingerprint on for the job")
-	case file.Writes == nil:
-		file.Writes = []Write{file.Write}
+	case list.Kind != jsontree.Null:
+		given = list.Items
 	}
-	for _, w := range file.Writes {
-		digests := append(slices.Collect(maps.Values(w.Inputs)), w.Overall)
-		for _, column := range w.Outputs {
-			digests = append(digests, column.Combined)
-		}
-		if w.Version == 0 || slices.ContainsFunc(digests, Digest.isDamaged) {
+	writes := make([]Write, len(given))
+	for i, each := range given {
+		switch writes[i] = readWrite(r.Members(each, "a write")); {
+		case r.Err != nil:
+			return nil, r.Err
+		case writes[i].isDamaged():
 			return nil, errors.New("it lacks 'version', or a hash is missing or is not 64 hex digits")
-		}
-		if w.Version != Version {
-			return nil, &VersionError{w.Version}
+		case writes[i].Version != Version:
+			return nil, &VersionError{writes[i].Version}
 		}
 	}
-	return file.Writes, nil
+	return writes, nil
 }
+
+func readWrite(o jsontree.Members) Write {
+	digestOf := func(v jsontree.Value) Digest {
+		if v.Kind == jsontree.Null {
+			return Digest{}
+		}
+		parts := o.Members(v, "a hash")
+		return Digest{parts.Int("version"), parts.Text("algorithm"), parts.Text("value")}
+	}
+	w := Write{Location: o.Text("location"), Version: o.Int("version"), Overall: digestOf(o.Take("overall")), Inputs: map[string]Digest{}, Outputs: map[string]Column{}}
+	if mutation := o.Take("rowMutation"); mutation.Kind != jsontree.Null {
+		w.RowMutation = new(digestOf(mutation))
+	}
+	for _, input := range o.Typed("inputs", jsontree.Object).Items {
+		w.Inputs[input.Key] = digestOf(input)
+	}
+	for _, output := range o.Typed("outputs", jsontree.Object).Items {
+		parts := o.Members(output, "an output")
+		column := Column{Expression: digestOf(parts.Take("expression")), Lineage: digestOf(parts.Take("lineage")), Combined: digestOf(parts.Take("combined"))}
+		if random := parts.Typed("nonDeterministic", jsontree.Bool); random.Kind != jsontree.Null {
+			column.NonDeterministic = new(random.Text == "true")
+		}
+		w.Outputs[output.Key] = column
+	}
+	return w
+}
+
+func (w Write) isDamaged() bool {
+	damaged := w.Version == 0 || w.Overall.isDamaged()
+	for _, input := range w.Inputs {
+		damaged = damaged || input.isDamaged()
+	}
+	for _, column := range w.Outputs {
+		damaged = damaged || column.Combined.isDamaged()
+	}
+	return damaged
+}
+
+// Equal reports whether all the hashes are the same.
+func (w Write) Equal(other Write) bool {
+	return w.Location == other.Location && w.Overall == other.Overall && samePointee(w.RowMutation, other.RowMutation) && maps.Equal(w.Inputs, other.Inputs) &&
+		maps.EqualFunc(w.Outputs, other.Outputs, func(a, b Column) bool {
+			return a.Expression == b.Expression && a.Lineage == b.Lineage && a.Combined == b.Combined && samePointee(a.NonDeterministic, b.NonDeterministic)
+		})
+}
+
+func samePointee[T comparable](a, b *T) bool { return a == b || a != nil && b != nil && *a == *b }
 
 // VersionError says that hashes were made by other rules than version 4's.
 type VersionError struct{ Found int }

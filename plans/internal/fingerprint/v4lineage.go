@@ -81,10 +81,11 @@ func (h *hasher) lineage(f *formula, in *step) *origin {
 }
 
 func (h *hasher) trace(l lookup) *origin {
-	found, known := h.lineages[l]
-	if known {
-		return found
+	memo := l.answer()
+	if memo.isTraced {
+		return memo.origin
 	}
+	var found *origin
 	switch s, value := l.in, l.in.find(l.name, true); {
 	case s.tag == "Read" && (l.qualifier == "" || l.qualifier == s.scope()):
 		found = &origin{source: new(h.ref(l.name, s.scope())), hasSources: true, kind: "Direct"}
@@ -103,7 +104,7 @@ func (h *hasher) trace(l lookup) *origin {
 			found = alternatives(hits)
 		}
 	}
-	h.lineages[l] = found
+	memo.origin, memo.isTraced = found, true
 	return found
 }
 

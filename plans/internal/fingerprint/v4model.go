@@ -18,6 +18,12 @@ type step struct {
 	rest []*formula
 	// location and alias belong to a Read. rest then has its catalog.
 	location, alias string
+
+	// The hasher keeps its results here.
+	visited bool
+	hash    *hash
+	answers []*answer
+	byName  map[[2]string]*answer
 }
 
 type namedExpr struct {
@@ -40,6 +46,9 @@ type formula struct {
 
 const columnTag = "ColumnReference"
 
+// shortList is the length up to which a search costs less than an index.
+const shortList = 16
+
 func fixed(h hash) *formula { return &formula{known: &h} }
 
 func word(text string) *formula { return fixed(leaf(text)) }
@@ -61,11 +70,8 @@ func (s *step) scope() string { return cmp.Or(s.alias, s.location) }
 
 // hasher computes the hierarchy for one write.
 type hasher struct {
-	labels   map[string]string
-	inputs   map[string]hash
-	steps    map[*step]hash
-	inlined  map[lookup]*inlining
-	lineages map[lookup]*origin
+	labels map[string]string
+	inputs map[string]Digest
 }
 
 type lookup struct {
@@ -73,19 +79,45 @@ type lookup struct {
 	name, qualifier string
 }
 
+// answer is what is known of a lookup.
+type answer struct {
+	lookup
+	inlined             *inlining
+	origin              *origin
+	isInlined, isTraced bool
+}
+
+func (l lookup) answer() *answer {
+	s, key := l.in, [2]string{l.name, l.qualifier}
+	if at := slices.IndexFunc(s.answers, func(a *answer) bool { return a.lookup == l }); at >= 0 {
+		return s.answers[at]
+	}
+	if len(s.answers) < shortList {
+		s.answers = append(s.answers, &answer{lookup: l})
+		return s.answers[len(s.answers)-1]
+	}
+	if s.byName == nil {
+		s.byName = map[[2]string]*answer{}
+	}
+	if s.byName[key] == nil {
+		s.byName[key] = &answer{lookup: l}
+	}
+	return s.byName[key]
+}
+
 func newHasher(root *step) *hasher {
-	h := &hasher{map[string]string{}, map[string]hash{}, map[*step]hash{}, map[lookup]*inlining{}, map[lookup]*origin{}}
-	reads, seen := map[string]int{}, map[*step]bool{}
+	h := &hasher{map[string]string{}, map[string]Digest{}}
+	reads := map[string]int{}
 	var visit func(*step)
 	visit = func(s *step) {
 		if s.tag == "Read" {
 			if h.labels[s.scope()] == "" {
 				h.labels[s.scope()] = "src" + strconv.Itoa(len(h.labels))
 			}
-			h.inputs[s.location+"#"+strconv.Itoa(reads[s.location])] = tag("Read", leaf(s.location))
+			h.inputs[s.location+"#"+strconv.Itoa(reads[s.location])] = digest(tag("Read", leaf(s.location)))
 			reads[s.location]++
-		} else if !seen[s] {
-			seen[s] = true
+		} else if !s.visited {
+			s.visited = true
 			for _, input := range s.inputs {
 				visit(input)
 			}
@@ -102,18 +134,24 @@ func (h *hasher) ref(name, qualifier string) hash {
 func (h *hasher) plain(f *formula) hash { return h.inline(f, nil).hash }
 
 func (h *hasher) plan(s *step) hash {
-	result, known := h.steps[s]
-	if known {
-		return result
+	if s.hash != nil {
+		return *s.hash
 	}
-	var fields []hash
+	fields := make([]hash, 0, 6)
 	if s.location != "" {
-		fields = []hash{leaf(s.location)}
+		fields = append(fields, leaf(s.location))
 	}
-	fields = slices.Concat(fields, each(s.inputs, h.plan), each(s.rest, h.plain),
-		each(s.named, func(n namedExpr) hash { return tag("NamedExpr", leaf(n.name), h.plain(n.value)) }))
-	h.steps[s] = tag(s.tag, fields...)
-	return h.steps[s]
+	for _, input := range s.inputs {
+		fields = append(fields, h.plan(input))
+	}
+	for _, f := range s.rest {
+		fields = append(fields, h.plain(f))
+	}
+	for _, n := range s.named {
+		fields = append(fields, tag("NamedExpr", leaf(n.name), h.plain(n.value)))
+	}
+	s.hash = new(tag(s.tag, fields...))
+	return *s.hash
 }
 
 // outputs lists each output's name, with the step that defines it.
@@ -140,7 +178,6 @@ type output struct {
 
 // position returns the index of the first expression of exactly this name, or -1.
 func (s *step) position(name string) int {
-	const shortList = 16
 	if len(s.named) <= shortList {
 		return slices.IndexFunc(s.named, func(n namedExpr) bool { return n.name == name })
 	}
@@ -203,10 +240,14 @@ func (h *hasher) inline(f *formula, in *step) (result inlining) {
 }
 
 func (h *hasher) definition(l lookup) *inlining {
-	found, known := h.inlined[l]
-	if known || l.in == nil {
-		return found
+	if l.in == nil {
+		return nil
 	}
+	memo := l.answer()
+	if memo.isInlined {
+		return memo.inlined
+	}
+	var found *inlining
 	switch s, value := l.in, l.in.find(l.name, false); {
 	case s.tag == "Read" && (l.qualifier == "" || l.qualifier == s.scope()):
 		found = &inlining{hash: tag(columnTag, h.ref(l.name, s.scope()))}
@@ -217,6 +258,6 @@ func (h *hasher) definition(l lookup) *inlining {
 			found = h.definition(lookup{s.inputs[i], l.name, l.qualifier})
 		}
 	}
-	h.inlined[l] = found
+	memo.inlined, memo.isInlined = found, true
 	return found
 }

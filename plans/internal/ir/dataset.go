@@ -36,7 +36,10 @@ func (d Dataset) FullPath() string {
 
 // Key is equal for two spellings of one place.
 func (d Dataset) Key() string {
-	return cmp.Or(strings.ToLower(d.Table), contract.Location(d.FullPath()).Canonical())
+	if d.Table != "" {
+		return strings.ToLower(d.Table)
+	}
+	return contract.Location(d.FullPath()).Canonical()
 }
 
 // TableParts returns the catalog, namespace and name of a table, or nil.

@@ -58,6 +58,9 @@ type Statement struct {
 	Condition *Expr
 	// Clauses holds a MERGE's clauses, or an UPDATE as one clause.
 	Clauses []Clause
+
+	// nodes is set in a statement that was read from a file, which nothing changes afterwards.
+	nodes []*Node
 }
 
 // StoreMode returns the mode of the casts to a table's types.
@@ -253,21 +256,31 @@ func (s *Statement) Expressions() []*Expr {
 }
 
 // Nodes visits each node of the statement once, parents first, with subqueries.
-func (s *Statement) Nodes() iter.Seq[*Node] {
-	return slices.Values(nodesOf([]*Node{s.Query, s.Existing}, s.Expressions()))
+func (s *Statement) Nodes() iter.Seq[*Node] { return slices.Values(s.allNodes()) }
+
+func (s *Statement) allNodes() []*Node {
+	if s.nodes != nil {
+		return s.nodes
+	}
+	return nodesOf([]*Node{s.Query, s.Existing}, s.Expressions())
 }
 
 // Nodes visits the node and each one below it once, parents first, with subqueries.
 func (n *Node) Nodes() iter.Seq[*Node] { return slices.Values(nodesOf([]*Node{n}, nil)) }
 
 func nodesOf(roots []*Node, exprs []*Expr) (found []*Node) {
-	seen := map[*Node]bool{nil: true}
+	shared := map[*Node]bool{}
 	var visit func(nodes []*Node, exprs []*Expr)
 	visit = func(nodes []*Node, exprs []*Expr) {
 		for _, n := range nodes {
-			if !seen[n] {
-				seen[n], found = true, append(found, n)
+			if n == nil {
+				continue
+			}
+			if found = append(found, n); n.Op != Use {
 				visit(n.Inputs, n.Expressions())
+			} else if !shared[n.Inputs[0]] {
+				shared[n.Inputs[0]] = true
+				visit(n.Inputs, nil)
 			}
 		}
 		for _, e := range exprs {
