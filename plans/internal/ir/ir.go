@@ -212,7 +212,15 @@ func (n *Node) appendBranches(all []*Node) []*Node {
 
 // IsBlind reports whether the node's rows come from somewhere that the plan does not show.
 func (n *Node) IsBlind() bool {
-	return n.Op == Unknown && len(n.Inputs) == 0 && n.Name != "LocalRelation"
+	return n.Op == Unknown && len(n.Inputs) == 0 && n.Name != "LocalRelation" && n.Name != "UnionLoopRef"
+}
+
+// HasRow reports whether the node gives a row whatever its inputs hold.
+func (n *Node) HasRow() bool {
+	for n.Op == Project || n.Op == Use {
+		n = n.Inputs[0]
+	}
+	return n.Op == Values && len(n.Rows) > 0 || n.Op == Group && len(n.Keys) == 0
 }
 
 // ReadPlaces names the places that are read at or below the node, once each.

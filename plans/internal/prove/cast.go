@@ -56,7 +56,8 @@ func boundCast(e *ir.Expr, args []facts) facts {
 	case to.Name == "string" && from.IsIntegral():
 		return ofLength(to, digitsIn(given, from))
 	case to.Name == "string", to.Name == "binary" && from.Name == "string", to.IsContainer() && from.Name == to.Name && e.Mode != ir.Try,
-		isTemporal(from) && isTemporal(to) && (e.Mode != ir.Try || to.Name == "date"), isCountable(from) && to.Name == "boolean":
+		isTemporal(from) && isTemporal(to) && (e.Mode != ir.Try || to.Name == "date"), isCountable(from) && to.Name == "boolean",
+		e.Mode != ir.Try && (from.Name == "timestamp" && (to.Name == "long" || to.Name == "double") || from.IsIntegral() && to.Name == "timestamp"):
 		return anyValue(to)
 	case isCountable(from) && to.IsFloating():
 		return inSpan(to, saturated(given, given, to))

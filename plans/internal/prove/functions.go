@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
@@ -10,7 +11,8 @@ import (
 
 // function is one that gives NULL if any argument is NULL. Both of its parts see only the other values.
 type function struct {
-	// takes has a letter for each argument: n for a number, i an integer, s a string, d a date or timestamp, and _ anything.
+	// takes has a letter for each argument: n for a number, i an integer, s a string, c a string literal,
+	// d a date or timestamp, and _ anything.
 	// A last * repeats the letter before it.
 	takes string
 	// eval is nil if the value cannot be worked out here.
@@ -54,13 +56,16 @@ var functions = map[string][]function{
 	"%": {remainder}, "pmod": {remainder},
 	"floor": {rounding("n", values.Floor)}, "ceil": {rounding("n", values.Ceiling)}, "round": {rounding("ni", values.HalfUp)},
 	"sqrt": {squareRoot}, ir.Cast: {cast},
+	"power": {{takes: "nn"}}, "exp": {{takes: "n"}}, "signum": {{takes: "n"}}, "sin": {{takes: "n"}}, "cos": {{takes: "n"}}, "radians": {{takes: "n"}},
+	"ln": {logarithm}, "log2": {logarithm}, "log10": {logarithm},
+	"&": {{takes: "ii"}}, "|": {{takes: "ii"}}, "^": {{takes: "ii"}}, "shiftleft": {{takes: "ii"}}, "shiftright": {{takes: "ii"}},
 
 	"=": {comparison}, "<": {comparison}, "<=": {comparison}, ">": {comparison}, ">=": {comparison},
 	"not": {{takes: "_", eval: func(_ *ir.Expr, args []values.Value) outcome { return gives(values.OfBool(args[0].Int == 0)) }}},
 
 	"length": {textLength}, "upper": {changeCase(strings.ToUpper)}, "lower": {changeCase(strings.ToLower)},
 	"trim": {trimming(strings.Trim), shortening("ss")}, "ltrim": {trimming(strings.TrimLeft), shortening("ss")}, "rtrim": {trimming(strings.TrimRight), shortening("ss")},
-	"substring": {substring}, "left": {textEnd}, "right": {textEnd}, "concat": {concatenation}, "lpad": {padding}, "rpad": {padding},
+	"substring": {substring}, "left": {textEnd}, "right": {textEnd}, "concat": {concatenation, {takes: "_*"}}, "lpad": {padding}, "rpad": {padding},
 	"reverse":   {{takes: "s", bound: func(e *ir.Expr, args []facts) facts { return ofLength(e.Type, args[0].length) }}},
 	"translate": {shortening("sss")}, "substring_index": {shortening("ssi")},
 	"startswith": {textTest(strings.HasPrefix)}, "endswith": {textTest(strings.HasSuffix)}, "contains": {textTest(strings.Contains)},
@@ -68,9 +73,18 @@ var functions = map[string][]function{
 	"replace": {{takes: "sss"}}, "regexp_replace": {{takes: "sssi"}}, "regexp_extract": {shortening("ssi")}, "initcap": {{takes: "s"}},
 	"split": {{takes: "ssi"}}, "repeat": {{takes: "si"}}, "base64": {{takes: "_"}}, "hex": {{takes: "_"}},
 	"instr": {{takes: "ss", bound: wholeBetween(0, longestText)}},
-	"md5":   {hexDigest(32)}, "sha1": {hexDigest(40)}, "sha2": {sha2}, "crc32": {{takes: "_", bound: wholeBetween(0, 1<<32-1)}},
+	"ascii": {{takes: "s"}}, "soundex": {{takes: "s"}}, "levenshtein": {{takes: "ss"}}, "overlay": {{takes: "ssii"}}, "split_part": {shortening("ssi")},
+	"octet_length": {{takes: "_"}}, "encode": {{takes: "sc"}}, "to_json": {{takes: "_"}},
+	"array_join": {{takes: "_s"}}, "array_distinct": {{takes: "_"}}, "sort_array": {{takes: "__"}}, "map_keys": {{takes: "_"}}, "map_values": {{takes: "_"}},
+	"md5": {hexDigest(32)}, "sha1": {hexDigest(40)}, "sha2": {sha2}, "crc32": {{takes: "_", bound: wholeBetween(0, 1<<32-1)}},
 
 	"year": {{takes: "d"}}, "to_date": {{takes: "d"}}, "last_day": {{takes: "d"}}, "add_months": {{takes: "di"}}, "date_format": {{takes: "ds"}},
+	"to_timestamp": {{takes: "d"}}, "from_utc_timestamp": {{takes: "ds"}}, "to_utc_timestamp": {{takes: "ds"}}, "months_between": {{takes: "dd_"}},
+	"timeadd": {{takes: "d_"}}, "dateaddyminterval": {{takes: "d_"}}, "timestampaddyminterval": {{takes: "d_"}}, "extractansiintervaldays": {{takes: "_"}},
+	"subtractdates": {{takes: "dd"}}, "subtracttimestamps": {{takes: "dd"}}, "timestampadd": {{takes: "id"}}, "timestampdiff": {{takes: "dd"}},
+	"unix_timestamp": {{takes: "dc"}}, "unix_date": {{takes: "d"}}, "unix_seconds": {{takes: "d"}}, "unix_millis": {{takes: "d"}}, "unix_micros": {{takes: "d"}},
+	"from_unixtime": {{takes: "ic"}}, "timestamp_seconds": {{takes: "i"}}, "timestamp_millis": {{takes: "i"}},
+	"trunc": {truncation("dc", dateUnits)}, "date_trunc": {truncation("cd", dateUnits+" day dd hour minute second millisecond microsecond")},
 	"quarter": {datePart(1, 4)}, "month": {datePart(1, 12)}, "weekofyear": {datePart(1, 53)}, "dayofmonth": {datePart(1, 31)}, "day": {datePart(1, 31)},
 	"dayofyear": {datePart(1, 366)}, "dayofweek": {datePart(1, 7)}, "weekday": {datePart(0, 6)},
 	"hour": {datePart(0, 23)}, "minute": {datePart(0, 59)}, "second": {datePart(0, 59)},
@@ -85,8 +99,33 @@ var functions = map[string][]function{
 
 func datePart(low, high int64) function { return function{takes: "d", bound: wholeBetween(low, high)} }
 
+const dateUnits = "year yyyy yy quarter month mm mon week"
+
+// truncation gives NULL for a unit that it does not know.
+func truncation(takes, units string) function {
+	return function{takes: takes, bound: func(e *ir.Expr, _ []facts) facts {
+		if unit := e.Args[strings.IndexByte(takes, 'c')]; !slices.Contains(strings.Fields(units), strings.ToLower(unit.Name)) {
+			return anything(e.Type).orNull(e.Name + " is NULL for the unit " + unit.SQL())
+		}
+		return anyValue(e.Type)
+	}}
+}
+
+var logarithm = function{takes: "n", bound: func(e *ir.Expr, args []facts) facts {
+	if span := args[0].span; span.isNonNegative() && !span.admits(zero) {
+		return anyValue(e.Type)
+	}
+	return anyValue(e.Type).orNull(e.SQL() + " is NULL unless " + e.Args[0].SQL() + " is above 0")
+}}
+
+// negatedInterval is no arithmetic on numbers.
+var negatedInterval = function{takes: "_"}
+
 // functionOf returns nil for a call that is not in the table, or that has other arguments than the table's.
 func functionOf(e *ir.Expr) *function {
+	if e.Is("negate") && strings.HasPrefix(e.Type.Name, "interval") {
+		return &negatedInterval
+	}
 	if e.Kind != ir.Call || mixesNumbers(e) {
 		return nil
 	}
@@ -110,7 +149,7 @@ func (f function) accepts(args []*ir.Expr) bool {
 		t := arg.Type
 		switch letter := letters[min(i, len(letters)-1)]; {
 		case letter == 'n' && !t.IsNumeric(), letter == 'i' && !t.IsIntegral(), letter == 's' && t.Name != "string",
-			letter == 'd' && t.Name != "date" && !strings.HasPrefix(t.Name, "timestamp"):
+			letter == 'c' && (t.Name != "string" || arg.Kind != ir.Literal || arg.Null), letter == 'd' && !isTemporal(t):
 			return false
 		}
 	}
@@ -176,57 +215,4 @@ func (f function) tabulate(e *ir.Expr, args []facts) (result facts, exact bool) 
 		}
 	}
 	return exactly(e.Type, results...).join(result), true
-}
-
-var comparison = function{takes: "__", eval: compare, bound: func(e *ir.Expr, args []facts) facts {
-	var possible []values.Value
-	for _, holds := range []bool{false, true} {
-		if comparedWith(args[0].notNull(), e.Args[0].Type, operatorFor(e.Name, holds), args[1]).mayBeValue {
-			possible = append(possible, values.OfBool(holds))
-		}
-	}
-	return exactly(e.Type, possible...)
-}}
-
-func compare(e *ir.Expr, args []values.Value) outcome {
-	order := values.Compare(args[0], args[1])
-	return gives(values.OfBool(order == 0 && strings.Contains(e.Name, "=") || order < 0 && e.Name[0] == '<' || order > 0 && e.Name[0] == '>'))
-}
-
-func operatorFor(operator string, holds bool) string {
-	if holds {
-		return operator
-	}
-	return negated[operator]
-}
-
-var (
-	negated  = map[string]string{"=": "<>", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-	mirrored = map[string]string{"=": "=", "<>": "<>", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
-)
-
-// comparedWith keeps the values of f that stand in the relation to some value of other. NULL is kept.
-func comparedWith(f facts, t contract.Type, operator string, other facts) facts {
-	if !values.Supports(t) || !other.mayBeValue {
-		return f
-	}
-	g := grid{t}
-	switch {
-	case operator == "<>" && len(other.set) == 1 && suits(other.set[0], t):
-		return f.without(other.set[0], g)
-	case operator == "=" && t.Name == "string":
-		return f.meet(other.orNull("").by(""))
-	case operator == "<>" || !f.span.ordered || !other.span.ordered:
-		return f
-	case operator == "=":
-		f.span = f.span.meet(g.within(other.span))
-		if f.set != nil || other.set != nil && (other.set[0].Kind == values.Floating) == t.IsFloating() {
-			f.set = f.set.meet(other.set)
-		}
-	case operator[0] == '<':
-		f.span = f.span.meet(g.below(other.span.greatest(), operator == "<"))
-	default:
-		f.span = f.span.meet(g.above(other.span.least(), operator == ">"))
-	}
-	return f.normal()
 }

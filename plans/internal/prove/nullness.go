@@ -30,3 +30,11 @@ func (f facts) orNull(why string) facts {
 	f.nullness = f.nullness.join(nullness{mayBeNull: true, whyNull: why})
 	return f
 }
+
+// nullWith adds NULL if an argument can be NULL.
+func (f facts) nullWith(arg facts) facts {
+	if arg.mayBeNull {
+		return f.orNull(arg.whyNull)
+	}
+	return f
+}

@@ -234,11 +234,7 @@ func (r *reader) subquery(e *ir.Expr, input *rows) *term {
 	if e.Name == "in" {
 		return r.add(&term{dataType: e.Type, given: anything(e.Type), args: args, among: &found})
 	}
-	top := e.Plan
-	for top.Op == ir.Project {
-		top = top.Inputs[0]
-	}
-	if top.Op != ir.Group || len(top.Keys) > 0 {
+	if !e.Plan.HasRow() {
 		found = found.orNull("the subquery gives NULL if it finds no row")
 	}
 	return r.opaque(e.Type, found, column.opaque)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/values"
 	"github.com/invaract/invaract-lint/plans/internal/ir"
 )
@@ -146,63 +145,10 @@ func (s *state) derive(t *term) (result facts) {
 	}
 	result = s.sharpen(t, f.apply(t.expr, args))
 	for _, arg := range args {
-		if result = result.doubting(arg.doubt); arg.mayBeNull {
-			result = result.orNull(arg.whyNull)
-		}
+		result = result.doubting(arg.doubt).nullWith(arg)
 	}
 	if t.is(ir.Cast) && t.expr.Implicit {
 		return result.by(args[0].because)
 	}
 	return result.by(t.expr.SQL())
-}
-
-// nonStrict covers the calls that can give a value for a NULL argument.
-func nonStrict(e *ir.Expr, args []facts) (result facts) {
-	switch {
-	case e.Is("and", "or", "isnull", "isnotnull"):
-		return logic(e, args).facts(e.Type)
-	case e.Is("in"):
-		return membership(e, args).facts(e.Type)
-	case e.Is("<=>", "isnan", "hash", "xxhash64"):
-		return anyValue(e.Type)
-	case e.Is("greatest", "least") && len(args) > 0:
-		return outermost(e, args).by(e.SQL())
-	case e.Is("nanvl") && len(args) == 2:
-		return args[0].without(notANumber, grid{e.Type}).join(args[1]).by(e.SQL())
-	case e.Is("concat_ws") && len(args) > 0 && e.Type.Name == "string":
-		return joinedText(e, args).by(e.SQL())
-	case e.Is(ir.Struct):
-		result = anyValue(e.Type)
-		result.members = map[string]facts{}
-		for i, member := range slices.Backward(e.Type.Members) {
-			result.members[member.Name] = args[i]
-		}
-		return result
-	case e.Is("array"):
-		return containing(e.Type, joinAll(args))
-	case e.Is(ir.Field) && (e.Args[0].Type.Name == "struct" || e.Member() == elementKey):
-		result = args[0].member(e.Member(), e.Type)
-		if args[0].mayBeNull {
-			return result.orNull(args[0].whyNull)
-		}
-		return result
-	}
-	return anything(e.Type).doubting("nothing is known of " + e.Name + "()").orNull("nothing is known of " + e.Name + "()")
-}
-
-func containing(t contract.Type, element facts) facts {
-	f := anyValue(t)
-	f.members = map[string]facts{elementKey: element}
-	return f
-}
-
-// outermost covers greatest and least, which skip NULLs.
-func outermost(e *ir.Expr, args []facts) facts {
-	result := joinAll(args)
-	for _, arg := range args {
-		if !arg.mayBeNull {
-			result = comparedWith(result.notNull(), e.Type, map[string]string{"greatest": ">=", "least": "<="}[e.Name], arg)
-		}
-	}
-	return result
 }

@@ -176,6 +176,5 @@ func joinedText(e *ir.Expr, args []facts) facts {
 		total = total.plus(part)
 	}
 	separator := args[0].length
-	result := ofLength(e.Type, total.plus(lengths{separator.fewest * max(present-1, 0), separator.most * int64(max(len(args)-2, 0))}))
-	return result.join(facts{nullness: nullness{mayBeNull: args[0].mayBeNull, whyNull: args[0].whyNull}})
+	return ofLength(e.Type, total.plus(lengths{separator.fewest * max(present-1, 0), separator.most * int64(max(len(args)-2, 0))})).nullWith(args[0])
 }

@@ -41,18 +41,10 @@ func isAlways(e *ir.Expr, truth bool) bool {
 			}
 		}
 		return true
-	case e.Kind == ir.Subquery && hasRow(e.Plan):
+	case e.Kind == ir.Subquery && e.Plan.HasRow():
 		return e.Name == "exists" && truth || e.Name == "scalar" && isAlways(e.Plan.Output[0].Expr(), truth)
 	}
 	return false
-}
-
-// hasRow reports whether a query gives a row whatever its inputs hold.
-func hasRow(n *ir.Node) bool {
-	for n.Op == ir.Project {
-		n = n.Inputs[0]
-	}
-	return n.Op == ir.Values && len(n.Rows) > 0 || n.Op == ir.Group && len(n.Keys) == 0
 }
 
 var (

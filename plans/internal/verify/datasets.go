@@ -37,7 +37,7 @@ func (v *verifier) reads(s *ir.Statement) {
 	for n := range s.Nodes() {
 		if n.Op == ir.Unknown {
 			v.add(report.PlanNodeUnknown.At(v.contract.Position, "the plan for '%s' has the step %s, which cannot be seen into", s.Target, n.Name).
-				Fix("Lineage takes its columns to derive from all that it could read, and proofs stop at it. DataFrame operations and SQL can be followed."))
+				Fix("Lineage takes its columns to derive from all that it could read, proofs stop at it, and a change to the code of an RDD is not seen. DataFrame operations and SQL can be followed."))
 		}
 		if n.IsBlind() {
 			v.addIf(rulespec.RejectUndeclaredInputs, report.UnverifiableWrite.At(v.contract.Position, "the write to '%s' takes rows from an RDD, so its inputs cannot be told", s.Target).
