@@ -49,16 +49,20 @@ func (t *translator) commands(n *catalyst, conf map[string]string) {
 		}
 	default:
 		for _, s := range t.command(n, conf) {
-			s.Settings = map[string]string{}
-			for key, value := range conf {
-				if meaningful.MatchString(key) && value != recorderDefaults[key] && key != "spark.sql.legacy.createHiveTableByDefault" {
-					s.Settings[key] = t.run.params.mask(value)
-				}
-			}
-			s.Target = t.run.storable(s.Target, ir.Declared|ir.Written)
+			s.Settings, s.Target = t.settings(conf), t.run.storable(s.Target, ir.Declared|ir.Written)
 			t.run.statements = append(t.run.statements, s)
 		}
 	}
+}
+
+func (t *translator) settings(conf map[string]string) map[string]string {
+	settings := map[string]string{}
+	for key, value := range conf {
+		if meaningful.MatchString(key) && value != recorderDefaults[key] && key != "spark.sql.legacy.createHiveTableByDefault" {
+			settings[key] = t.run.params.mask(value)
+		}
+	}
+	return settings
 }
 
 func (t *translator) command(n *catalyst, conf map[string]string) []*ir.Statement {
@@ -67,10 +71,10 @@ func (t *translator) command(n *catalyst, conf map[string]string) []*ir.Statemen
 	}
 	var s *ir.Statement
 	switch n.Class {
-	case "SaveIntoDataSourceCommand", "InsertIntoDataSourceDirCommand":
+	case "SaveIntoDataSourceCommand", "InsertIntoDataSourceDirCommand", "InsertIntoDir":
 		s = t.save(n, conf)
 	case "AppendData", "OverwriteByExpression", "OverwritePartitionsDynamic":
-		s = t.insert(n)
+		s = t.insert(n, conf)
 	case "MergeIntoTable", "UpdateTable", "DeleteFromTable":
 		s = t.mutation(n)
 	case "TruncateTable":
@@ -81,6 +85,8 @@ func (t *translator) command(n *catalyst, conf map[string]string) []*ir.Statemen
 		s = t.drop(n)
 	case "AddColumns", "DropColumns", "RenameColumn", "AlterColumn", "AlterColumns":
 		s = t.alter(n)
+	case "CreateVariable", "SetVariable":
+		t.assignVariables(n)
 	case "DropView":
 	default:
 		if slices.Contains(upkeep, n.Class) {
@@ -153,42 +159,4 @@ func columnsOf(members []contract.Member) (columns []*ir.Column) {
 		columns = append(columns, &ir.Column{Name: m.Name, Type: m.Type})
 	}
 	return columns
-}
-
-func (t *translator) mutation(n *catalyst) *ir.Statement {
-	existing := t.query(t.child(n, 0))
-	s, in := &ir.Statement{Verb: ir.Delete, Target: t.targetOf(n).place, Existing: existing.Node}, visible(existing)
-	switch n.Class {
-	case "UpdateTable":
-		s.Verb, s.Clauses = ir.Update, []ir.Clause{{When: ir.Matched, Then: ir.UpdateRow, Set: t.assignments(n, in)}}
-	case "MergeIntoTable":
-		source := t.query(t.field(n, "sourceTable"))
-		in = visible(source, existing)
-		s.Verb, s.Query, s.Condition = ir.Merge, source.Node, t.expr(t.field(n, "mergeCondition"), in)
-		for _, kind := range [][2]string{{"matchedActions", ir.Matched}, {"notMatchedActions", ir.NotMatched}, {"notMatchedBySourceActions", ir.NotMatchedBySource}} {
-			for _, action := range t.list(n.Fields[kind[0]]) {
-				then := strings.ToLower(strings.TrimSuffix(action.Class, "Action"))
-				s.Clauses = append(s.Clauses, ir.Clause{When: kind[1], Then: then, Condition: t.condition(action, in), Set: t.assignments(action, in)})
-			}
-		}
-		return s
-	}
-	s.Condition = t.condition(n, in)
-	return s
-}
-
-func (t *translator) condition(n *catalyst, in columns) *ir.Expr {
-	if given := t.optional(n, "condition"); given != nil {
-		if e := t.expr(given, in); !e.IsTrue() {
-			return e
-		}
-	}
-	return nil
-}
-
-func (t *translator) assignments(n *catalyst, in columns) (set []ir.Assignment) {
-	for _, each := range t.list(n.Fields["assignments"]) {
-		set = append(set, ir.Assignment{Field: t.expr(t.field(each, "key"), in), Value: t.expr(t.field(each, "value"), in)})
-	}
-	return set
 }

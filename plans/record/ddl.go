@@ -31,6 +31,8 @@ func (t *translator) creation(n *catalyst) *creation {
 	}
 	schema := record(n.Fields["tableSchema"])
 	switch {
+	case n.Class == "CreateTableLikeCommand":
+		return t.like(n)
 	case v1 != nil:
 		storage, name := record(v1["storage"]), v1.texts("identifier")
 		if len(name) == 1 {
@@ -61,6 +63,26 @@ func (t *translator) creation(n *catalyst) *creation {
 		c.columns = append(c.columns, contract.Member{Name: column.Fields.text("name"), Type: t.dataType(record(column.Fields["dataType"]).text("type"))})
 	}
 	return c
+}
+
+// like returns nil if a name lacks its namespace, which Spark adds only as it runs the command, or if the model is not a stand-in.
+func (t *translator) like(n *catalyst) *creation {
+	name, modelName, storage := n.Fields.texts("targetTable"), n.Fields.texts("sourceTable"), record(n.Fields["fileFormat"])
+	model := t.run.find(t.run.placeNamed(modelName))
+	if len(name) < 2 || len(modelName) < 2 || model == nil || len(model.columns) == 0 {
+		return nil
+	}
+	provider := cmp.Or(n.Fields.text("provider"), model.place.Format)
+	if inputFormat := storage.text("inputFormat"); inputFormat != "" {
+		provider = hiveFormat(inputFormat)
+	}
+	if model.declared != nil {
+		t.run.used[model.declared] = true
+	}
+	return &creation{
+		target: described(t.run.placeNamed(name), uriText(storage.text("locationUri")), provider, nil), partitions: model.partitions, columns: model.columns,
+		mode: map[bool]string{true: "ignore", false: "error"}[n.Fields.flag("ifNotExists")],
+	}
 }
 
 // described adds a command's LOCATION, USING and OPTIONS to the place that it names.

@@ -47,9 +47,10 @@ type dryRun struct {
 	digest   string
 
 	// made holds what the job itself created or wrote, and nil for what it dropped.
-	made     map[string]*standIn
-	standIns []*standIn
-	used     map[*contract.Dataset]bool
+	made      map[string]*standIn
+	standIns  []*standIn
+	used      map[*contract.Dataset]bool
+	variables map[string]variable
 
 	spark, box string
 	ansi       bool
@@ -66,7 +67,7 @@ type dryRun struct {
 
 func newDryRun(c *contract.Contract, job contract.Job, options *Options) *dryRun {
 	r := &dryRun{contract: c, job: job, args: job.Args, options: options, params: params{}, made: map[string]*standIn{}, used: map[*contract.Dataset]bool{}}
-	r.places = ir.NewPlaces(c, options.Locations)
+	r.places, r.variables = ir.NewPlaces(c, options.Locations), map[string]variable{}
 	maps.Copy(r.params, job.Params)
 	return r
 }

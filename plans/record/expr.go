@@ -28,7 +28,7 @@ var (
 	// noise holds the fields that differ between runs, or that Expr.Mode covers.
 	noise = strings.Fields(`timeZoneId randomSeed seed hideSeed exprId resultId evalMode evalContext failOnError ansiEnabled useAnsiAdd useAnsiCast
 		initQueryContext queryContext origin mutableAggBufferOffset inputAggBufferOffset dataType nullable udfName isStreaming id
-		inputTypes methodInputTypes inputEncoders outputEncoder rdd outputPartitioning`)
+		inputTypes methodInputTypes inputEncoders outputEncoder rdd outputPartitioning outputAttrIds loopId`)
 )
 
 func (t *translator) exprs(list []*catalyst, in columns) (all []*ir.Expr) {
@@ -74,6 +74,8 @@ func (t *translator) reference(n *catalyst, in columns) *ir.Expr {
 		return t.literal(n.Fields["value"], t.dataType(n.Type))
 	case "TypedNullLiteral":
 		return t.literal(nil, t.dataType(n.Type))
+	case "VariableReference":
+		return t.variable(n)
 	case "With":
 		for _, definition := range t.list(n.Fields["defs"]) {
 			t.common[fmt.Sprint(definition.Fields["id"])] = t.child(definition, 0)

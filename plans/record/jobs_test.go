@@ -73,6 +73,18 @@ func describe(t *testing.T, task Task, result Result) string {
 	return strings.Join(lines, "\n") + "\n"
 }
 
+// checkDescriptions keeps the jobs that only Spark 4 can parse in a file of their own.
+func checkDescriptions(t *testing.T, version string, tasks []Task, texts []string) {
+	t.Helper()
+	byNewness := map[bool]string{}
+	for i, task := range tasks {
+		byNewness[strings.HasPrefix(task.Jobs[0].Path, "spark4-")] += texts[i]
+	}
+	if golden.Check(t, "testdata/jobs.golden", byNewness[false]); version >= "4" {
+		golden.Check(t, "testdata/jobs-spark4.golden", byNewness[true])
+	}
+}
+
 // storedCaptures returns, by job, what the recorder sent on one version of Spark.
 func storedCaptures(t testing.TB, file string) (captures map[string][]*message) {
 	t.Helper()
@@ -105,19 +117,20 @@ func TestStoredCapturesTranslate(t *testing.T) {
 	tasks, options := corpus(t)
 	for _, version := range []string{"3.5", "4.1"} {
 		t.Run(version, func(t *testing.T) {
-			captures, text := storedCaptures(t, "testdata/spark-"+version+".json.gz"), ""
-			for _, task := range tasks {
-				text += describe(t, task, replay(task, options, captures[task.Jobs[0].Path]))
+			captures, texts := storedCaptures(t, "testdata/spark-"+version+".json.gz"), make([]string, len(tasks))
+			for i, task := range tasks {
+				texts[i] = describe(t, task, replay(task, options, captures[task.Jobs[0].Path]))
 			}
-			golden.Check(t, "testdata/jobs.golden", text)
+			checkDescriptions(t, version, tasks, texts)
 		})
 	}
 }
 
 func FuzzCapture(f *testing.F) {
 	tasks, options := corpus(f)
+	captures := storedCaptures(f, "testdata/spark-4.1.json.gz")
 	for _, task := range tasks {
-		seed, _ := json.Marshal(storedCaptures(f, "testdata/spark-4.1.json.gz")[task.Jobs[0].Path])
+		seed, _ := json.Marshal(captures[task.Jobs[0].Path])
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, capture []byte) {

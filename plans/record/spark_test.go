@@ -8,8 +8,8 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
-	"strings"
 	"sync"
 	"testing"
 
@@ -41,7 +41,7 @@ func TestJobsOnSpark(t *testing.T) {
 	for i, task := range tasks {
 		texts[i] = describe(t, task, results[i])
 	}
-	golden.Check(t, "testdata/jobs.golden", strings.Join(texts, ""))
+	checkDescriptions(t, version, tasks, texts)
 	if entries, _ := os.ReadDir(options.Root); len(entries) != len(tasks) {
 		t.Errorf("the jobs left files behind: %v", entries)
 	}
@@ -51,5 +51,17 @@ func TestJobsOnSpark(t *testing.T) {
 		if err := errors.Join(json.NewEncoder(packer).Encode(captures), packer.Close(), os.WriteFile("testdata/spark-"+version+".json.gz", packed.Bytes(), 0o644)); err != nil {
 			t.Fatal(err)
 		}
+	}
+}
+
+func TestUDFDigestsOnSpark(t *testing.T) {
+	python, err := findPython()
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.Command(python, "-B", "testdata/udf_digests.py")
+	cmd.Env = append(os.Environ(), "PYTHONPATH=recorder")
+	if wrong, err := cmd.CombinedOutput(); err != nil || len(wrong) > 0 {
+		t.Errorf("%v\n%s", err, wrong)
 	}
 }

@@ -66,14 +66,20 @@ func (t *translator) save(n *catalyst, conf map[string]string) *ir.Statement {
 	provider, options, mode := n.Fields.text("dataSource"), n.Fields.textMap("options"), saveModes[n.Fields.text("mode")]
 	if storage := record(n.Fields["storage"]); storage != nil {
 		provider, options, mode = n.Fields.text("provider"), storage.textMap("properties"), "overwrite"
-		options["path"] = uriText(storage.text("locationUri"))
+		if options["path"] = uriText(storage.text("locationUri")); provider == "hive" {
+			provider = hiveFormat(storage.text("inputFormat"))
+		}
 	}
 	places, err := t.run.placesOf(provider, options)
 	if err != nil {
 		t.fail("%w", err)
 		return nil
 	}
-	s, _ := t.write(t.field(n, "query"), places[0], mode)
+	query := t.optional(n, "child")
+	if query == nil {
+		query = t.field(n, "query")
+	}
+	s, _ := t.write(query, places[0], mode)
 	_ = json.Unmarshal([]byte(options["__partition_columns"]), &s.PartitionBy) // most writes have none
 	if s.Target.Table != "" && s.PartitionBy == nil {
 		if table := t.run.find(s.Target); table != nil {
@@ -86,7 +92,7 @@ func (t *translator) save(n *catalyst, conf map[string]string) *ir.Statement {
 }
 
 // insert names the query's columns as the table stores them.
-func (t *translator) insert(n *catalyst) *ir.Statement {
+func (t *translator) insert(n *catalyst, conf map[string]string) *ir.Statement {
 	relation := t.field(n, "table")
 	table, mode := t.targetOf(relation), "overwrite"
 	if n.Class == "AppendData" {
@@ -102,20 +108,20 @@ func (t *translator) insert(n *catalyst) *ir.Statement {
 		t.run.used[table.declared] = true
 	}
 	stored, changed := &ir.Node{Op: ir.Project, Inputs: []*ir.Node{s.Query}}, false
-	s.NotNull = nil
+	s.NotNull, s.Settings = nil, t.settings(conf)
 	for i, c := range s.Query.Output {
 		column, value, at := &ir.Column{Name: c.Name, Type: c.Type}, c.Expr(), i
 		if n.Fields.flag("isByName") {
-			at = slices.IndexFunc(table.columns, func(m contract.Member) bool { return strings.EqualFold(m.Name, c.Name) })
+			at = ir.MemberIndex(table.columns, c.Name)
 		}
 		if at >= 0 && at < len(table.columns) {
 			column.Name = table.columns[at].Name
 			want := table.columns[at].Type
 			if !want.Accepts(c.Type) && (table.defined || c.Type.Name == "void" || !n.Fields.flag("isByName") && sameLayout(c.Type, want)) {
-				column.Type, value = want, &ir.Expr{Kind: ir.Call, Name: ir.Cast, Type: want, Mode: ir.ANSI, Implicit: true, Args: []*ir.Expr{value}}
+				column.Type, value = want, &ir.Expr{Kind: ir.Call, Name: ir.Cast, Type: want, Mode: s.StoreMode(), Implicit: true, Args: []*ir.Expr{value}}
 			}
 		}
-		if notNull[i] {
+		if notNull[i] && (value.Kind == ir.Ref || value.Mode == ir.ANSI) {
 			s.NotNull = append(s.NotNull, column.Name)
 		}
 		changed = changed || column.Name != c.Name || value.Kind != ir.Ref

@@ -28,6 +28,7 @@ def install(host: Host, params: dict[str, str]) -> None:
         return wrapped
 
     module._wrap_function = wrap_and_remember
+    setattr(importlib.import_module("pyspark.sql.udtf"), "_wrap_function", wrap_and_remember)
 
 
 class Describer:
@@ -73,7 +74,8 @@ def is_own(value: Any) -> bool:
 
 def parts_of(value: Any) -> list[Any]:
     if isinstance(value, dict):
-        return [part for entry in value.items() for part in entry]
+        fallback = getattr(value, "default_factory", None)
+        return [part for entry in value.items() for part in entry] + ([fallback] if fallback else [])
     if isinstance(value, (list, tuple)):
         return list(value)
     if isinstance(value, functools.partial):
@@ -91,7 +93,15 @@ def parts_of(value: Any) -> list[Any]:
         return [type(value), getattr(value, "__dict__", None)]
     if hasattr(value, "__wrapped__"):
         return [value.__wrapped__]
-    return [re.sub(r" at 0x\w+", "", repr(value))]
+    text = re.sub(r" at 0x\w+", "", repr(value))
+    # A long pattern, a pandas table and a NumPy array print only in part.
+    if isinstance(value, re.Pattern) and repr(value.pattern) not in text:
+        return [text, value.pattern]
+    if "..." in text and hasattr(value, "to_csv"):
+        return [value.to_csv()]
+    if "..." in text and hasattr(value, "tolist"):
+        return [value.tolist()]
+    return [text]
 
 
 def names_in(code: types.CodeType) -> list[str]:
@@ -101,11 +111,24 @@ def names_in(code: types.CodeType) -> list[str]:
 
 def source_of(code: types.CodeType) -> str:
     """Returns the body and arguments of the functions that start on the code's first line."""
-    found = []
+    found, lambdas = [], []
     for node in ast.walk(ast.parse("".join(linecache.getlines(code.co_filename)))):
         if isinstance(node, ast.Lambda) and code.co_name == "<lambda>" and node.lineno == code.co_firstlineno:
             found.append(ast.unparse(node))
+            lambdas.append(node)
         elif isinstance(node, ast.FunctionDef) and min([node.lineno, *(d.lineno for d in node.decorator_list)]) == code.co_firstlineno:
             body = node.body[1:] if ast.get_docstring(node) else node.body
             found.append("\n".join(ast.unparse(part) for part in (node.args, *body)))
+    if lambdas and not set(lambdas) <= set(ast.walk(lambdas[0])):
+        return lambda_among(lambdas, code)
     return "\n".join(found) or code.co_code.hex()
+
+
+def lambda_among(lambdas: list[ast.Lambda], code: types.CodeType) -> str:
+    """Tells the lambdas of one line apart by their columns, which Python has from 3.11 on, or else by their code."""
+    starts = [(line, column) for line, _, column, _ in getattr(code, "co_positions", list)() if column]
+    for node in lambdas:
+        if any((node.lineno, node.col_offset) <= start < (node.end_lineno, node.end_col_offset) for start in starts):
+            return ast.unparse(node)
+    constants = [constant for constant in code.co_consts if not isinstance(constant, types.CodeType)]
+    return str([[ast.unparse(node) for node in lambdas], code.co_code.hex(), code.co_names, constants])

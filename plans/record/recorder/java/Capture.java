@@ -15,12 +15,13 @@ public final class Capture extends org.apache.spark.sql.catalyst.rules.Rule {
       + "|CacheTableAsSelect|ExecuteImmediate\\w*");
   /** The commands that change no data, and that nothing later depends on. */
   private static final Pattern IDLE = Pattern.compile(
-      "ExplainCommand|Refresh\\w+|CacheTable|UncacheTable|ClearCacheCommand\\$?|CreateNamespace|CreateDatabaseCommand|CommentOn\\w+");
+      "ExplainCommand|Refresh\\w+|CacheTable|UncacheTable|ClearCacheCommand\\$?|CreateNamespace|CreateDatabaseCommand|CommentOn\\w+"
+      + "|(Create|Drop)Function(Command)?");
 
   private final Object session;
   private final boolean hiveOnly;
 
-  /** A Hive table's creation must be taken during analysis, which refuses it without a metastore. */
+  /** A Hive table's creation, or a write to a folder in its format, must be taken during analysis, which refuses it without a metastore. */
   Capture(Object session, boolean hiveOnly) {
     this.session = session;
     this.hiveOnly = hiveOnly;
@@ -29,10 +30,12 @@ public final class Capture extends org.apache.spark.sql.catalyst.rules.Rule {
   public TreeNode apply(TreeNode node) {
     LogicalPlan plan = (LogicalPlan) node;
     if (hiveOnly) {
-      boolean hive = plan instanceof org.apache.spark.sql.execution.datasources.CreateTable;
+      boolean hive = plan instanceof org.apache.spark.sql.execution.datasources.CreateTable || plan instanceof InsertIntoDir;
       return hive && plan.childrenResolved() ? capture(plan) : plan;
     }
     if (plan.isStreaming()) Host.refuse("Structured Streaming");
+    // The host follows a variable's value, and the session must have it too.
+    if (plan.nodeName().matches("(Set|Create)Variable")) capture(plan);
     if (!holdsCommand(plan) || HARMLESS.matcher(plan.nodeName()).matches()) return plan;
     return IDLE.matcher(plan.nodeName()).matches() ? nothing() : capture(plan);
   }

@@ -15,6 +15,7 @@ public final class Install extends scala.runtime.AbstractFunction1 {
   public static void everywhere(String box) throws ReflectiveOperationException {
     SandboxFileSystem.install(box);
     StandInSource.install();
+    NamedCasts.install();
   }
 
   public Object apply(Object given) {

@@ -156,7 +156,7 @@ public final class Walker {
     result.with("name", e.prettyName()).with("spelled", spelled.equals(e.prettyName()) ? null : spelled);
     if (tag.isDefined()) e.setTagValue(alias, tag.get());
     TreeNodeTag ownCast = (TreeNodeTag) Jvm.call(Jvm.module(CATALYST + "expressions.Cast"), "USER_SPECIFIED_CAST");
-    result.with("implicit", e instanceof Cast && e.getTagValue(ownCast).isEmpty() ? Boolean.TRUE : null);
+    result.with("implicit", e instanceof Cast && e.getTagValue(ownCast).isEmpty() && e.getTagValue(NamedCasts.TAG).isEmpty() ? Boolean.TRUE : null);
     result.with("rewritten", e instanceof InheritAnalysisRules ? Boolean.TRUE : null);
     result.with("volatile", e instanceof Nondeterministic || e instanceof UserDefinedExpression && !e.deterministic() ? Boolean.TRUE : null);
     result.with("udf", e instanceof UserDefinedExpression ? ((UserDefinedExpression) e).name() : null);

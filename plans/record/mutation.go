@@ -1,0 +1,46 @@
+package record
+
+import (
+	"strings"
+
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+)
+
+// mutation translates a MERGE, UPDATE or DELETE.
+func (t *translator) mutation(n *catalyst) *ir.Statement {
+	existing := t.query(t.child(n, 0))
+	s, in := &ir.Statement{Verb: ir.Delete, Target: t.targetOf(n).place, Existing: existing.Node}, visible(existing)
+	switch n.Class {
+	case "UpdateTable":
+		s.Verb, s.Clauses = ir.Update, []ir.Clause{{When: ir.Matched, Then: ir.UpdateRow, Set: t.assignments(n, in)}}
+	case "MergeIntoTable":
+		source := t.query(t.field(n, "sourceTable"))
+		in = visible(source, existing)
+		s.Verb, s.Query, s.Condition = ir.Merge, source.Node, t.expr(t.field(n, "mergeCondition"), in)
+		for _, kind := range [][2]string{{"matchedActions", ir.Matched}, {"notMatchedActions", ir.NotMatched}, {"notMatchedBySourceActions", ir.NotMatchedBySource}} {
+			for _, action := range t.list(n.Fields[kind[0]]) {
+				then := strings.ToLower(strings.TrimSuffix(action.Class, "Action"))
+				s.Clauses = append(s.Clauses, ir.Clause{When: kind[1], Then: then, Condition: t.condition(action, in), Set: t.assignments(action, in)})
+			}
+		}
+		return s
+	}
+	s.Condition = t.condition(n, in)
+	return s
+}
+
+func (t *translator) condition(n *catalyst, in columns) *ir.Expr {
+	if given := t.optional(n, "condition"); given != nil {
+		if e := t.expr(given, in); !e.IsTrue() {
+			return e
+		}
+	}
+	return nil
+}
+
+func (t *translator) assignments(n *catalyst, in columns) (set []ir.Assignment) {
+	for _, each := range t.list(n.Fields["assignments"]) {
+		set = append(set, ir.Assignment{Field: t.expr(t.field(each, "key"), in), Value: t.expr(t.field(each, "value"), in)})
+	}
+	return set
+}
