@@ -63,12 +63,13 @@ func (s *Snapshot) Freshness(c *contract.Contract, jobs []contract.Job, folder F
 	for _, source := range slices.Sorted(maps.Keys(s.plan.Sources)) {
 		f.file(source, s.plan.Sources[source], false)
 	}
-	declared := map[string]bool{}
+	// An input and an output may be declared alike, and then neither stands for the other.
+	declared := map[string]int{}
 	for _, d := range c.Datasets() {
-		declared[ir.StandInDigest(d)] = true
+		declared[ir.StandInDigest(d)]++
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.plan.StandIns)) {
-		if !declared[s.plan.StandIns[name]] {
+		if declared[s.plan.StandIns[name]]--; declared[s.plan.StandIns[name]] < 0 {
 			f.changed = append(f.changed, "the declaration of dataset '"+name+"'")
 		}
 	}

@@ -1,0 +1,39 @@
+package plans_test
+
+import (
+	"fmt"
+	"io/fs"
+	"testing"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+	"github.com/invaract/invaract-lint/report"
+)
+
+type onlyJob struct{}
+
+func (onlyJob) ReadFile(path string) ([]byte, error) {
+	if path != "job.sql" {
+		return nil, fs.ErrNotExist
+	}
+	return []byte("SELECT 1"), nil
+}
+
+func (onlyJob) Glob(string) []string { return nil }
+
+func TestAnEditedInputIsStaleThoughItsOutputIsNot(t *testing.T) {
+	contractWith := func(fields ...string) *contract.Contract {
+		return job{inputs: []string{table("both", fields...)}, outputs: []string{table("both")}}.prepare(t).contract
+	}
+	recorded, jobs := contractWith(), []contract.Job{{Path: "job.sql"}}
+	snapshot := mustParse(t, ir.Encode(&ir.Plan{Origin: ir.Origin{
+		Jobs:     []ir.Job{{Path: "job.sql", Digest: ir.FileDigest([]byte("SELECT 1")), Settings: ir.SettingsDigest(jobs[0])}},
+		StandIns: map[string]string{"both": ir.StandInDigest(recorded.Inputs[0]), "both (output)": ir.StandInDigest(recorded.Outputs[0])},
+	}}))
+	if findings := snapshot.Freshness(recorded, jobs, onlyJob{}); findings != nil {
+		t.Errorf("want a fresh plan, got %v", findings)
+	}
+	if findings := snapshot.Freshness(contractWith(fmt.Sprintf(valueField, "added")), jobs, onlyJob{}); len(findings) != 1 || findings[0].Code != report.PlanStale {
+		t.Errorf("want a stale plan, got %v", findings)
+	}
+}
