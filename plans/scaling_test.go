@@ -14,9 +14,9 @@ import (
 
 // job is the text of a contract and of its plan's statements. The plan has the literal RATE, which only the field v depends on.
 type job struct {
-	inputs, outputs, statements []string
-	// proofs counts the constraints, all of which hold.
-	proofs int
+	inputs, outputs, statements, rules []string
+	// proofs counts the constraints, and unproved those that are neither guaranteed nor violated.
+	proofs, unproved int
 }
 
 const (
@@ -59,7 +59,9 @@ func chain(nodes int) job {
 	for i := range nodes / 2 {
 		query = filter(project(query, `"k"`, `{"name": "v", "is": `+call("+", "long", "v", 1)+`}`), call(">", "boolean", "v", 2*i))
 	}
-	return oneWrite(query, table("src"))
+	j := oneWrite(query, table("src"))
+	j.rules = []string{"{type: required_filter_columns, columns: [v]}"}
+	return j
 }
 
 func wide(nodes int) job {
@@ -67,9 +69,19 @@ func wide(nodes int) job {
 	for i := range nodes {
 		name := fmt.Sprint("c", i)
 		fields, columns = append(fields, fmt.Sprintf(valueField, name)), append(columns, fmt.Sprintf(`{"name": %q, "type": "long"}`, name))
-		computed = append(computed, fmt.Sprintf(`{"name": %q, "is": %s}`, name, call("+", "long", name, i)))
+		computed = append(computed, fmt.Sprintf(`{"name": %q, "is": %s}`, name, call("+", "long", name, i+1)))
 	}
-	return job{[]string{table("src", fields...)}, []string{table("out", fields...)}, []string{write("out", read("src", columns...), computed...)}, nodes + 2}
+	return job{
+		inputs: []string{table("src", fields...)}, outputs: []string{table("out", fields...)},
+		statements: []string{write("out", read("src", columns...), computed...)}, proofs: nodes + 2,
+	}
+}
+
+// wrapping has sums that may wrap, so that a witness is sought for each in vain.
+func wrapping(nodes int) job {
+	j := wide(nodes)
+	j.statements[0], j.unproved = strings.ReplaceAll(j.statements[0], `, "mode": "ansi"`, ""), nodes
+	return j
 }
 
 // unions nests to the left, as Spark does with UNION ALL.
@@ -91,7 +103,9 @@ func joins(nodes int) job {
 		query = fmt.Sprintf(`{"op": "join", "name": %q, "condition": {"call": "=", "args": ["k", %q], "type": "boolean"}, "inputs": [%s, %s]}`,
 			[]string{"inner", "left"}[i%2], name, query, read(name, fmt.Sprintf(`{"name": %q, "type": "long"}`, name)))
 	}
-	return oneWrite(query, inputs...)
+	j := oneWrite(query, inputs...)
+	j.rules = []string{"{type: required_join_columns, columns: [k]}"}
+	return j
 }
 
 // statements appends to one output, every other time from the output itself.
@@ -116,7 +130,7 @@ func outputs(nodes int) job {
 var shapes = []struct {
 	name string
 	make func(nodes int) job
-}{{"chain", chain}, {"wide", wide}, {"unions", unions}, {"joins", joins}, {"statements", statements}, {"outputs", outputs}}
+}{{"chain", chain}, {"wide", wide}, {"wrapping", wrapping}, {"unions", unions}, {"joins", joins}, {"statements", statements}, {"outputs", outputs}}
 
 // fixture is a job, ready to be asked about.
 type fixture struct {
@@ -137,7 +151,7 @@ func mustParse(t testing.TB, text []byte) *plans.Snapshot {
 func (j job) prepare(t testing.TB) *fixture {
 	t.Helper()
 	c, findings := contract.Parse("job.yaml", fmt.Appendf(nil, "id: job\nversion: '1.0'\ninputs: [%s]\noutputs: [%s]\nrules: [%s]\n",
-		strings.Join(j.inputs, ", "), strings.Join(j.outputs, ", "), "{type: forbid_cross_join}, {type: forbid_tag_flow, tags: [pii]}"))
+		strings.Join(j.inputs, ", "), strings.Join(j.outputs, ", "), strings.Join(append(j.rules, "{type: forbid_cross_join}", "{type: forbid_tag_flow, tags: [pii]}"), ", ")))
 	if c == nil {
 		t.Fatal(findings)
 	}
@@ -154,9 +168,12 @@ var operations = []struct {
 	{"Parse", func(t testing.TB, f *fixture) { mustParse(t, f.text) }},
 	{"Verify", func(t testing.TB, f *fixture) {
 		findings, proofs := f.after.Verify(f.contract, plans.Settings{})
-		if len(proofs) != f.proofs || slices.ContainsFunc(proofs, func(p report.Proof) bool { return p.Verdict != report.Guaranteed }) ||
-			slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Severity == report.Error }) {
-			t.Fatalf("want %d guarantees and no error, got %.500v and %.500v", f.proofs, fmt.Sprint(proofs), fmt.Sprint(findings))
+		verdicts := map[report.Verdict]int{}
+		for _, proof := range proofs {
+			verdicts[proof.Verdict]++
+		}
+		if verdicts[report.Guaranteed] != f.proofs-f.unproved || verdicts[report.NotGuaranteed] != f.unproved || report.HasError(findings) {
+			t.Fatalf("want %d guarantees and no error, got %.500v and %.500v", f.proofs-f.unproved, fmt.Sprint(proofs), fmt.Sprint(findings))
 		}
 	}},
 	{"Fingerprint", func(t testing.TB, f *fixture) {
@@ -172,7 +189,7 @@ var operations = []struct {
 	}},
 	{"Diff", func(t testing.TB, f *fixture) {
 		changes := f.after.Diff(f.before, f.contract, nil)
-		if len(changes) != len(f.statements) || slices.ContainsFunc(changes, func(c report.Change) bool { return c.Field != "v" }) {
+		if len(changes) != len(f.statements) || slices.ContainsFunc(changes, func(c report.Change) bool { return c.Field != "v" || c.Before == c.After }) {
 			t.Fatalf("want a change of v in each statement, got %.500v", fmt.Sprint(changes))
 		}
 	}},
@@ -194,9 +211,9 @@ func BenchmarkScaling(b *testing.B) {
 	}
 }
 
-// Memory, unlike time, is the same on a busy machine. The limit leaves room for the steps in which maps and slices grow.
+// Memory, unlike time, is the same on a busy machine.
 func TestMemoryGrowsWithThePlan(t *testing.T) {
-	const limit = 14
+	const limit = 12
 	for _, shape := range shapes {
 		small, large := shape.make(100).prepare(t), shape.make(1000).prepare(t)
 		for _, operation := range operations {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/plans/internal/jsontree"
 )
 
 // catalyst is one of Spark's own plan nodes or expressions, as the recorder's walker lists it.
@@ -63,13 +64,7 @@ func (f fields) textMap(key string) map[string]string {
 type tree struct {
 	nodes []*catalyst
 	types map[string]contract.Type
-	err   error
-}
-
-func (t *tree) fail(format string, args ...any) {
-	if t.err == nil {
-		t.err = fmt.Errorf(format, args...)
-	}
+	jsontree.Reader
 }
 
 // check makes sure that each node refers only to earlier ones, so that no walk can go round in circles.
@@ -118,7 +113,7 @@ func (t *tree) field(n *catalyst, key string) *catalyst {
 	if found := t.optional(n, key); found != nil {
 		return found
 	}
-	t.fail("Spark's %s has no '%s'", n.Class, key)
+	t.Fail("Spark's %s has no '%s'", n.Class, key)
 	return &catalyst{}
 }
 
@@ -126,7 +121,7 @@ func (t *tree) child(n *catalyst, i int) *catalyst {
 	if i < len(n.Children) {
 		return t.nodes[n.Children[i]]
 	}
-	t.fail("Spark's %s has no child %d", n.Class, i+1)
+	t.Fail("Spark's %s has no child %d", n.Class, i+1)
 	return &catalyst{}
 }
 
@@ -151,7 +146,7 @@ func (t *tree) dataType(json string) contract.Type {
 	if !known && json != "" {
 		var err error
 		if parsed, err = parseSparkType(json); err != nil {
-			t.fail("%w", err)
+			t.Fail("%w", err)
 		}
 		t.types[json] = parsed
 	}

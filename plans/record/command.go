@@ -28,11 +28,11 @@ func (r *dryRun) translate(m *message) error {
 	if len(m.Nodes) == 0 {
 		return errors.New("the recorder sent an empty plan")
 	}
-	if t.err = t.check(); t.err == nil {
+	if t.Err = t.check(); t.Err == nil {
 		t.commands(m.Nodes[len(m.Nodes)-1], m.Options)
 	}
-	if t.err != nil {
-		return fmt.Errorf("the plan cannot be translated: %w", t.err)
+	if t.Err != nil {
+		return fmt.Errorf("the plan cannot be translated: %w", t.Err)
 	}
 	r.ansi = r.ansi || m.Options["spark.sql.ansi.enabled"] == "true"
 	return nil

@@ -49,7 +49,7 @@ func (t *translator) cte(ref *catalyst) *ir.Node {
 		}
 	}
 	if found == nil || found.open {
-		t.fail("a WITH clause is missing or refers to itself")
+		t.Fail("a WITH clause is missing or refers to itself")
 		return &ir.Node{}
 	}
 	if found.shared == nil {

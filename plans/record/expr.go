@@ -40,11 +40,11 @@ func (t *translator) exprs(list []*catalyst, in columns) (all []*ir.Expr) {
 
 func (t *translator) expr(n *catalyst, in columns) *ir.Expr {
 	if t.steps++; t.steps > 10*mostSteps {
-		t.fail("the plan has more than %d expressions", 10*mostSteps)
+		t.Fail("the plan has more than %d expressions", 10*mostSteps)
 	}
 	e := &ir.Expr{Kind: ir.Call, Type: t.dataType(n.Type)}
 	switch {
-	case t.err != nil:
+	case t.Err != nil:
 		return &ir.Expr{Kind: ir.Literal, Null: true}
 	case slices.Contains(wrappers, n.Class):
 		return t.expr(t.child(n, 0), in)
@@ -103,7 +103,7 @@ func (t *translator) reference(n *catalyst, in columns) *ir.Expr {
 			return c.Expr()
 		}
 	}
-	t.fail("the column '%s' comes from nowhere", n.Fields.text("name"))
+	t.Fail("the column '%s' comes from nowhere", n.Fields.text("name"))
 	return &ir.Expr{Kind: ir.Literal, Null: true}
 }
 
@@ -200,7 +200,7 @@ func (t *translator) structure(n *catalyst, e *ir.Expr, in columns) (known bool)
 		if members := parent.Type.Nested(); err == nil && at >= 0 && at < len(members) {
 			*e = *ir.MemberOf(parent, contract.Member{Name: members[at].Name, Type: e.Type})
 		} else {
-			t.fail("a struct has no member %v", n.Fields["ordinal"])
+			t.Fail("a struct has no member %v", n.Fields["ordinal"])
 		}
 	case "CreateNamedStruct":
 		e.Name = ir.Struct
@@ -228,7 +228,7 @@ func (t *translator) structure(n *catalyst, e *ir.Expr, in columns) (known bool)
 // function translates any expression as its name, its children and its other fields.
 func (t *translator) function(n *catalyst, e *ir.Expr, in columns) {
 	if n.Class == "" {
-		t.fail("an expression is missing")
+		t.Fail("an expression is missing")
 	}
 	e.Name, e.Args, e.Options = cmp.Or(callNames[n.Class], strings.ToLower(n.Name), n.Class), t.exprs(t.children(n), in), t.options(n)
 	e.Mode, e.Implicit, e.Volatile = modeOf(n), n.Implicit, n.Volatile || slices.Contains(clockReaders, n.Class)

@@ -18,7 +18,7 @@ inputs:
   - {name: dotted, location: fx.csv}
   - {name: relative, location: raw/rates}
   - {name: table, location: json.events}
-  - {name: registered, location: /srv/orders, catalog: {namespace: [delta], table: orders}}
+  - {name: registered, location: /srv/orders, catalog: {required: false, namespace: [delta], table: orders}}
 outputs: [{name: out, location: gold.out}]
 `))
 	if c == nil {

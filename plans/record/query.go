@@ -53,9 +53,9 @@ var (
 
 func (t *translator) query(n *catalyst) relation {
 	if t.steps++; t.steps > mostSteps {
-		t.fail("the plan has more than %d steps", mostSteps)
+		t.Fail("the plan has more than %d steps", mostSteps)
 	}
-	if t.err != nil {
+	if t.Err != nil {
 		return relation{Node: &ir.Node{}}
 	}
 	r := t.step(n)
@@ -63,7 +63,7 @@ func (t *translator) query(n *catalyst) relation {
 		r.ids = t.idsOf(t.list(n.Output))
 	}
 	if len(r.ids) != len(r.Output) {
-		t.fail("Spark's %s has %d columns, and its translation %d", n.Class, len(r.ids), len(r.Output))
+		t.Fail("Spark's %s has %d columns, and its translation %d", n.Class, len(r.ids), len(r.Output))
 		r.ids = make([]string, len(r.Output))
 	}
 	return r
@@ -170,7 +170,7 @@ func (t *translator) standIns(ids string) (all []*standIn) {
 	for id := range strings.SplitSeq(ids, ",") {
 		at, err := strconv.Atoi(id)
 		if err != nil || at < 0 || at >= len(t.run.standIns) {
-			t.fail("the job uses a table that is not a stand-in")
+			t.Fail("the job uses a table that is not a stand-in")
 			return []*standIn{{}}
 		}
 		all = append(all, t.run.standIns[at])
@@ -276,7 +276,7 @@ func (t *translator) combining(n *catalyst, node *ir.Node) (known bool) {
 func (t *translator) join(n *catalyst) *ir.Node {
 	node := &ir.Node{Op: ir.Join, Name: joinTypes[n.Fields.text("joinType")], Lateral: n.Class == "LateralJoin"}
 	if node.Name == "" {
-		t.fail("the join type %v is unknown", n.Fields["joinType"])
+		t.Fail("the join type %v is unknown", n.Fields["joinType"])
 	}
 	left := t.query(t.child(n, 0))
 	var right relation
@@ -305,14 +305,14 @@ func (t *translator) unknown(n *catalyst, node *ir.Node, in columns) {
 		node.Options = map[string]string{"digest": ir.FileDigest([]byte(node.Options["rows"]))}
 	}
 	for _, at := range slices.Compact(slices.Sorted(slices.Values(refsIn(map[string]any(n.Fields))))) {
-		each, before := t.nodes[at], t.err
+		each, before := t.nodes[at], t.Err
 		if each.Type == "" && each.Name == "" {
 			continue
 		}
 		// The node's own output is listed among its expressions, and is in no scope.
-		if e := t.expr(each, in); t.err == nil {
+		if e := t.expr(each, in); t.Err == nil {
 			node.Exprs = append(node.Exprs, e)
 		}
-		t.err = before
+		t.Err = before
 	}
 }

@@ -38,7 +38,7 @@ type variable struct {
 func (t *translator) variable(n *catalyst) *ir.Expr {
 	v, known := t.run.variables[variableName(n)]
 	if !known {
-		t.fail("the variable '%s' has no DECLARE", variableName(n))
+		t.Fail("the variable '%s' has no DECLARE", variableName(n))
 		return &ir.Expr{Kind: ir.Literal, Null: true}
 	}
 	use := ir.NewUse(v.source)

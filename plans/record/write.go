@@ -72,7 +72,7 @@ func (t *translator) save(n *catalyst, conf map[string]string) *ir.Statement {
 	}
 	places, err := t.run.placesOf(provider, options)
 	if err != nil {
-		t.fail("%w", err)
+		t.Fail("%w", err)
 		return nil
 	}
 	query := t.optional(n, "child")

@@ -135,7 +135,7 @@ func (c comparison) columns() (changes []report.Change) {
 			before, after := c.otherRows(a, b)
 			change.Before, change.After = change.Before+before, change.After+after
 		default:
-			x, y := smallest(a, b)
+			x, y := elided(smallest(a, b))
 			if change.Before, change.After = c.print([]*meaning{x}, []*meaning{y}); changedUDF(x, y) != "" {
 				change.Summary = "the body of the UDF " + changedUDF(x, y) + " changed"
 			} else if change.Before == change.After {
@@ -191,6 +191,21 @@ func smallest(a, b *meaning) (x, y *meaning) {
 		}
 	}
 	return x, y
+}
+
+// elided leaves out the long arguments that are the same on both sides, which would push the difference off the line.
+func elided(a, b *meaning) (x, y *meaning) {
+	if a.head != b.head || len(a.args) != len(b.args) || a.size <= fitsOnALine || a.rows != nil {
+		return a, b
+	}
+	first, second := slices.Clone(a.args), slices.Clone(b.args)
+	for i, arg := range a.args {
+		if arg.shape == b.args[i].shape && arg.size > fitsOnALine {
+			first[i] = phrase("…", "")
+			second[i] = first[i]
+		}
+	}
+	return build(a.head, a.expr, first...), build(b.head, b.expr, second...)
 }
 
 // speaks reports whether an expression makes sense to a reader by itself.

@@ -34,8 +34,12 @@ type sharedResult struct {
 }
 
 func newInliner(s *ir.Statement) *inliner {
+	columns := 0
+	for n := range s.Nodes() {
+		columns += len(n.Columns)
+	}
 	return &inliner{
-		columns: map[*ir.Column]*meaning{}, reads: map[string]int{}, order: sync.OnceValue(func() *useOrder { return useOrderOf(s) }), expansions: map[*ir.Expr]int{},
+		columns: make(map[*ir.Column]*meaning, columns), reads: map[string]int{}, order: sync.OnceValue(func() *useOrder { return useOrderOf(s) }), expansions: map[*ir.Expr]int{},
 		shared: map[*ir.Node]sharedResult{}, qualifiers: map[*ir.Column]string{},
 	}
 }
@@ -158,7 +162,7 @@ func (in *inliner) read(n *ir.Node) *selection {
 		}
 		in.qualifiers[column] = qualifier
 		head := leaf(string(rows.hash[:]) + id)
-		return &meaning{expr: column.Expr(), head: head, shape: head, exact: head, strict: true}
+		return &meaning{expr: column.Expr(), head: head, shape: head, exact: head, size: 1, strict: true}
 	})
 	return rows
 }

@@ -21,6 +21,8 @@ type meaning struct {
 	// exact also covers the rows that it or its arguments depend on, as an aggregate does.
 	head, shape, exact hash
 	rows               *selection
+	// size counts its calls, up to one more than fit on a line.
+	size int
 	// strict is set if it is NULL whenever an outer join fills its columns with NULL.
 	strict, volatile bool
 	// isChoice is set for a column of a union, whose args are its values in the branches.
@@ -29,14 +31,16 @@ type meaning struct {
 	builds bool
 }
 
+const fitsOnALine = 30
+
 func build(head hash, like *ir.Expr, args ...*meaning) *meaning {
 	printed := *like
 	printed.Args = make([]*ir.Expr, len(args))
-	m := &meaning{expr: &printed, args: args, head: head}
+	m := &meaning{expr: &printed, args: args, head: head, size: 1}
 	shapes, exacts := append(make([]hash, 0, 4), head), append(make([]hash, 0, 4), head)
 	for i, arg := range args {
 		printed.Args[i], shapes, exacts = arg.expr, append(shapes, arg.shape), append(exacts, arg.exact)
-		m.volatile, m.builds = m.volatile || arg.volatile, m.builds || arg.builds
+		m.volatile, m.builds, m.size = m.volatile || arg.volatile, m.builds || arg.builds, min(m.size+arg.size, fitsOnALine+1)
 	}
 	m.shape = tag("", shapes...)
 	if m.exact = m.shape; !slices.Equal(shapes, exacts) {

@@ -185,7 +185,7 @@ func (c *converter) fill(n *ir.Node, s *step) {
 	case ir.Sort:
 		s.tag, s.rest = "Sort", c.exprs(n.Keys)
 	case ir.Limit, ir.Offset:
-		count, _ := prove.Constant(n.Exprs[0]) // 0 if it is a param
+		count, _ := new(prove.Constants).Value(n.Exprs[0]) // 0 if it is a param
 		s.tag, s.rest = "Limit", []*formula{fixed(number(count.Int)), fixed(number(0))}
 		if n.Op == ir.Offset {
 			s.rest = []*formula{fixed(number(math.MaxInt32)), s.rest[0]}

@@ -211,11 +211,13 @@ func (w *sqlWriter) syntax(level, context int, form string, args ...*Expr) {
 	if level < context {
 		form = "(" + form + ")"
 	}
-	for i, text := range strings.SplitN(form, "_", len(args)+1) {
-		if w.put(text); i < len(args) {
-			w.write(args[i], level+i)
-		}
+	for i, arg := range args {
+		var text string
+		text, form, _ = strings.Cut(form, "_")
+		w.put(text)
+		w.write(arg, level+i)
 	}
+	w.put(form)
 }
 
 func (w *sqlWriter) call(e *Expr, context int) {

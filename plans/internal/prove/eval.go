@@ -73,11 +73,22 @@ func (r *row) get(c *ir.Column) cell {
 	return unknownCell
 }
 
-// Constant returns the value of an expression that depends on no row, following columns to their definitions.
-func Constant(e *ir.Expr) (v values.Value, ok bool) {
-	x := &replay{definitions: map[*ir.Column]cell{}}
-	c := x.eval(e, nil)
-	return c.Value, !c.unknown && !x.failed && c.parts == nil
+// Constants evaluates expressions without rows, following columns to their definitions. It remembers each column.
+type Constants struct{ definitions map[*ir.Column]cell }
+
+func (k *Constants) eval(e *ir.Expr) (c cell, failed bool) {
+	if k.definitions == nil {
+		k.definitions = map[*ir.Column]cell{}
+	}
+	x := &replay{definitions: k.definitions}
+	c = x.eval(e, nil)
+	return c, x.failed
+}
+
+// Value returns the value of an expression that depends on no row.
+func (k *Constants) Value(e *ir.Expr) (v values.Value, ok bool) {
+	c, failed := k.eval(e)
+	return c.Value, !c.unknown && !failed && c.parts == nil
 }
 
 func (x *replay) definition(c *ir.Column) cell {
@@ -88,6 +99,8 @@ func (x *replay) definition(c *ir.Column) cell {
 			found = x.definition(source)
 		} else if c.Node != nil && c.Node.Op == ir.Project {
 			found = x.eval(c.Node.Exprs[c.Index], nil)
+		} else if c.Node != nil && c.Node.Op == ir.Read && x.input != nil {
+			found = x.input(c)
 		}
 		x.definitions[c] = found
 	}

@@ -16,7 +16,9 @@ type replay struct {
 	table func(read *ir.Node) ([][]cell, bool)
 	// definitions is set only when there are no rows, and columns stand for their definitions.
 	definitions map[*ir.Column]cell
-	shared      map[*ir.Node][]*row
+	// input then gives the values of the columns that are read, if it is set.
+	input  func(*ir.Column) cell
+	shared map[*ir.Node][]*row
 	// failed is set if the job would stop, or if it cannot be told which rows it writes.
 	failed bool
 	steps  int

@@ -2,7 +2,6 @@ package prove
 
 import (
 	"math"
-	"regexp/syntax"
 	"slices"
 	"strings"
 
@@ -10,6 +9,9 @@ import (
 	"github.com/invaract/invaract-lint/internal/values"
 	"github.com/invaract/invaract-lint/plans/internal/ir"
 )
+
+// mostChoices bounds the values that are tried in one slot.
+const mostChoices = 24
 
 // table is the one row of an input that a search is trying.
 type table struct {
@@ -29,6 +31,9 @@ type slot struct {
 	dataType     contract.Type
 	choices      []values.Value
 	chosen       int
+	// reads holds the column in each read of the table, and position orders the slots of all tables.
+	reads    []*ir.Column
+	position int
 }
 
 func newTable(d *contract.Dataset) *table {
@@ -47,8 +52,7 @@ func (s *slot) value() values.Value { return s.choices[s.chosen] }
 func (t *table) isAbsent() bool { return t.absent.value().Int == 1 }
 
 // choose lists the values to try, first those that pass the job's conditions. With no such facts, the slot does not matter.
-func (s *slot) choose(passing []facts, hints []values.Value) {
-	const mostChoices = 24
+func (s *slot) choose(passing []facts, hints [][]values.Value) {
 	s.choices, s.chosen = nil, 0
 	if passing == nil && s.field.Nullable {
 		s.choices = []values.Value{{}}
@@ -62,7 +66,6 @@ func (s *slot) choose(passing []facts, hints []values.Value) {
 	} else {
 		s.choices = s.candidates(passing, hints)
 	}
-	s.choices = s.choices[:min(len(s.choices), mostChoices)]
 	if s.field.Nullable {
 		s.choices = append(s.choices, values.Value{})
 	}
@@ -85,7 +88,7 @@ func misses(passing []facts, v values.Value) (count int) {
 	return count
 }
 
-func (s *slot) candidates(passing []facts, hints []values.Value) (all []values.Value) {
+func (s *slot) candidates(passing []facts, hints [][]values.Value) (all []values.Value) {
 	own := axioms(s.field, s.dataType, "", func(*contract.Field) bool { return true })
 	pool := []values.Value{values.OfInt(1), values.OfText("a"), zero, values.OfInt(-1)}
 	for _, f := range append(passing[:len(passing):len(passing)], own) {
@@ -104,15 +107,21 @@ func (s *slot) candidates(passing []facts, hints []values.Value) (all []values.V
 			checks = append(checks, check)
 		}
 	}
-	for _, hint := range append(pool, hints...) {
-		for _, v := range s.around(hint) {
-			breaks := func(check *values.Check) bool { holds, err := check.Holds(v); return err != nil || !holds }
-			if !slices.ContainsFunc(all, func(old values.Value) bool { return values.Compare(old, v) == 0 }) && !slices.ContainsFunc(checks, breaks) {
-				all = append(all, v)
+	enough := mostChoices
+	if passing == nil && !s.isOrderedAgainstAnother() {
+		enough = 1
+	}
+	for _, list := range append([][]values.Value{pool}, hints...) {
+		for _, hint := range list[:min(len(list), largestSet)] {
+			for _, v := range s.around(hint) {
+				breaks := func(check *values.Check) bool { holds, err := check.Holds(v); return err != nil || !holds }
+				if !slices.ContainsFunc(all, func(old values.Value) bool { return values.Compare(old, v) == 0 }) && !slices.ContainsFunc(checks, breaks) {
+					all = append(all, v)
+				}
 			}
-		}
-		if len(all) > largestSet {
-			break
+			if len(all) >= enough {
+				return all[:enough]
+			}
 		}
 	}
 	return all
@@ -163,39 +172,6 @@ func edgesOf(f facts) []values.Value {
 		}
 	}
 	return edges
-}
-
-// sampleOf returns a short text that probably matches a pattern.
-func sampleOf(regex string) string {
-	parsed, err := syntax.Parse(regex, syntax.Perl)
-	if err != nil {
-		return ""
-	}
-	var sample func(re *syntax.Regexp) string
-	sample = func(re *syntax.Regexp) (text string) {
-		switch re.Op {
-		case syntax.OpLiteral:
-			return string(re.Rune)
-		case syntax.OpAnyChar, syntax.OpAnyCharNotNL, syntax.OpCharClass:
-			for ends := range slices.Chunk(re.Rune, 2) {
-				if ends[1] >= '0' {
-					return string(max(ends[0], '0'))
-				}
-			}
-			return "a"
-		case syntax.OpCapture, syntax.OpPlus, syntax.OpAlternate:
-			return sample(re.Sub[0])
-		case syntax.OpRepeat:
-			return strings.Repeat(sample(re.Sub[0]), re.Min)
-		case syntax.OpConcat:
-			for _, part := range re.Sub {
-				text += sample(part)
-			}
-		default:
-		}
-		return text
-	}
-	return sample(parsed)
 }
 
 // breaksContract checks what no slot can check alone: the order between fields.

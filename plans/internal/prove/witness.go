@@ -39,26 +39,29 @@ type search struct {
 	steering map[*ir.Column]bool
 	// doomed is set if a constant fails, which Spark finds out before it looks at any row.
 	doomed bool
-}
-
-func alwaysFails(e *ir.Expr) bool {
-	if e.Mode != ir.ANSI {
-		return false
-	}
-	x := &replay{definitions: map[*ir.Column]cell{}}
-	x.eval(e, nil)
-	return x.failed
+	// fillsNulls is set if the query has an outer join.
+	fillsNulls bool
+	// slotsOf holds the slots inside each column that is read. standing holds those that matter to every goal.
+	slotsOf  map[*ir.Column][]*slot
+	standing []*slot
+	// tried holds the slots that the last goal gave choices to.
+	tried []*slot
 }
 
 func newSearch(p *prover) *search {
-	s := &search{prover: p, byRead: map[*ir.Node]*table{}, steering: map[*ir.Column]bool{}}
+	s := &search{prover: p, byRead: map[*ir.Node]*table{}, steering: map[*ir.Column]bool{}, slotsOf: map[*ir.Column][]*slot{}}
+	constants, listed := &Constants{}, map[values.Value]bool{}
 	for n := range p.query.Nodes() {
 		for _, e := range n.Expressions() {
 			for part := range e.All() {
-				if v, err := values.Parse(part.Name, part.Type); part.Kind == ir.Literal && !part.Null && err == nil {
-					s.literals = append(s.literals, v)
+				if part.Kind == ir.Literal && !part.Null {
+					if v, err := values.Parse(part.Name, part.Type); err == nil && !listed[v] {
+						s.literals, listed[v] = append(s.literals, v), true
+					}
 				}
-				s.doomed = s.doomed || alwaysFails(part)
+				if part.Mode == ir.ANSI && !s.doomed {
+					_, s.doomed = constants.eval(part)
+				}
 			}
 		}
 		if n.Condition != nil {
@@ -67,8 +70,28 @@ func newSearch(p *prover) *search {
 		if n.Op == ir.Read {
 			s.addRead(n)
 		}
+		s.fillsNulls = s.fillsNulls || n.Op == ir.Join && (n.NullsSide(0) || n.NullsSide(1))
 	}
+	s.indexSlots()
 	return s
+}
+
+// indexSlots also gives each slot one harmless value.
+func (s *search) indexSlots() {
+	count := 0
+	for _, t := range s.tables {
+		for _, slot := range t.slots {
+			for _, read := range t.reads {
+				if c := s.inputs.columns.Find(read.Output, slot.column); c != nil {
+					slot.reads, s.slotsOf[c] = append(slot.reads, c), append(s.slotsOf[c], slot)
+				}
+			}
+			slot.position, count = count, count+1
+			if slot.choose(nil, nil); len(slot.choices) != 1 || slot.isOrderedAgainstAnother() || slices.ContainsFunc(slot.reads, func(c *ir.Column) bool { return s.steering[c] }) {
+				s.standing = append(s.standing, slot)
+			}
+		}
+	}
 }
 
 func (s *search) addRead(n *ir.Node) {
@@ -119,9 +142,13 @@ func (s *search) find(g goal) (report.Proof, bool) {
 				slot.chosen = max(random.IntN(n*(1+try%4))-n*(try%4), 0)
 			}
 		}
+		spent, holds := s.holdsInEveryRow(g)
+		if steps += spent; holds {
+			continue
+		}
 		x := &replay{table: s.rowsOf, shared: map[*ir.Node][]*row{}}
 		for _, r := range x.run(s.query, nil) {
-			if found, ok := g.brokenIn(r); ok && !x.failed && !slices.ContainsFunc(s.tables, (*table).breaksContract) {
+			if found, ok := g.brokenBy(r.get); ok && !x.failed && !slices.ContainsFunc(s.tables, (*table).breaksContract) {
 				return s.proof(g, found, slots), true
 			}
 		}
@@ -130,29 +157,49 @@ func (s *search) find(g goal) (report.Proof, bool) {
 	return report.Proof{}, false
 }
 
-// slotsFor gives choices to the fields that matter, and one harmless value to all the others.
+// holdsInEveryRow evaluates the targets alone, which spares most tries a replay of a wide plan.
+// Each input has one row, so without an outer join a column has the value of its definition in any row that is written.
+func (s *search) holdsInEveryRow(g goal) (steps int, holds bool) {
+	if s.fillsNulls {
+		return 0, false
+	}
+	x := &replay{definitions: map[*ir.Column]cell{}, input: s.cellOf}
+	if slices.ContainsFunc(g.targets, func(t target) bool { return x.definition(t.column).unknown || len(t.members) > 0 }) {
+		return x.steps, false
+	}
+	_, broken := g.brokenBy(x.definition)
+	return x.steps, !broken
+}
+
+// slotsFor gives choices to the fields that matter. All the others keep one harmless value.
 func (s *search) slotsFor(g goal) (varied []*slot) {
+	for _, slot := range s.tried {
+		slot.choose(nil, nil)
+	}
 	relevant := map[*ir.Column]bool{}
 	for _, t := range g.targets {
 		feeding(t.column.Expr(), relevant)
 	}
-	hints := append(edgesOf(g.near), s.literals...)
-	known := s.rows.known()
-	for _, t := range s.tables {
-		t.absent.choices, t.absent.chosen = []values.Value{values.OfBool(false), values.OfBool(true)}, 0
-		for _, slot := range t.slots {
-			var passing []facts
-			for _, read := range t.reads {
-				if c := s.inputs.columns.Find(read.Output, slot.column); c != nil && (relevant[c] || s.steering[c]) {
-					passing = append(passing, s.factsOf(c, slot, known))
-				}
+	s.tried = slices.Clone(s.standing)
+	for c := range relevant {
+		s.tried = append(s.tried, s.slotsOf[c]...)
+	}
+	slices.SortFunc(s.tried, func(a, b *slot) int { return a.position - b.position })
+	s.tried = slices.Compact(s.tried)
+	hints, known := [][]values.Value{edgesOf(g.near), s.literals}, s.rows.known()
+	for _, slot := range s.tried {
+		var passing []facts
+		for _, c := range slot.reads {
+			if relevant[c] || s.steering[c] {
+				passing = append(passing, s.factsOf(c, slot, known))
 			}
-			if slot.choose(passing, hints); len(slot.choices) != 1 {
-				varied = append(varied, slot)
-			}
+		}
+		if slot.choose(passing, hints); len(slot.choices) != 1 {
+			varied = append(varied, slot)
 		}
 	}
 	for _, t := range s.tables {
+		t.absent.choices, t.absent.chosen = []values.Value{values.OfBool(false), values.OfBool(true)}, 0
 		if g.wantsNull || len(s.tables) > 1 {
 			varied = append(varied, &t.absent)
 		}
@@ -175,19 +222,24 @@ func (s *search) rowsOf(read *ir.Node) ([][]cell, bool) {
 	}
 	cells := make([]cell, len(read.Columns))
 	for i, c := range read.Columns {
-		if f := s.inputs.fieldOf(t.dataset, c); f != nil {
-			cells[i] = t.cell(f, c.Type)
-		} else {
-			cells[i] = unknownCell
-		}
+		cells[i] = s.cellOf(c)
 	}
 	return [][]cell{cells}, true
 }
 
-// brokenIn returns the targets' values, if they break the constraint for a reason that counts.
-func (g goal) brokenIn(r *row) (found []values.Value, broken bool) {
+func (s *search) cellOf(c *ir.Column) cell {
+	if t := s.byRead[c.Node]; t != nil {
+		if f := s.inputs.fieldOf(t.dataset, c); f != nil {
+			return t.cell(f, c.Type)
+		}
+	}
+	return unknownCell
+}
+
+// brokenBy returns the targets' values, if they break the constraint for a reason that counts.
+func (g goal) brokenBy(valueOf func(*ir.Column) cell) (found []values.Value, broken bool) {
 	for _, t := range g.targets {
-		c, dataType := r.get(t.column), t.column.Type
+		c, dataType := valueOf(t.column), t.column.Type
 		for _, name := range t.members {
 			at := slices.IndexFunc(dataType.Members, func(m contract.Member) bool { return m.Name == name })
 			switch {

@@ -6,25 +6,24 @@ import (
 
 	"github.com/invaract/invaract-lint/internal/values"
 	"github.com/invaract/invaract-lint/plans/internal/ir"
-	"github.com/invaract/invaract-lint/plans/internal/prove"
 )
 
 // isAlways reports whether a condition has one truth in every row, NULLs apart. A missing condition is always true.
-func isAlways(e *ir.Expr, truth bool) bool {
+func (v *verifier) isAlways(e *ir.Expr, truth bool) bool {
 	switch {
 	case e == nil:
 		return truth
 	case e.Is("not"):
-		return isAlways(e.Args[0], !truth)
+		return v.isAlways(e.Args[0], !truth)
 	case e.Is("and", "or"):
 		operands := e.AppendOperands(nil, e.Name)
 		if e.Is("and") == truth {
-			return !slices.ContainsFunc(operands, func(each *ir.Expr) bool { return !isAlways(each, truth) })
+			return !slices.ContainsFunc(operands, func(each *ir.Expr) bool { return !v.isAlways(each, truth) })
 		}
-		return slices.ContainsFunc(operands, func(each *ir.Expr) bool { return isAlways(each, truth) }) || hasOpposites(operands)
+		return slices.ContainsFunc(operands, func(each *ir.Expr) bool { return v.isAlways(each, truth) }) || hasOpposites(operands)
 	}
-	if v, ok := prove.Constant(e); ok {
-		return !v.IsNull() && v.Int != 0 == truth
+	if value, ok := v.constants.Value(e); ok {
+		return !value.IsNull() && value.Int != 0 == truth
 	}
 	switch {
 	case e.Is("=", "<=>", "<=", ">=", "<", ">"):
@@ -32,17 +31,17 @@ func isAlways(e *ir.Expr, truth bool) bool {
 	case e.Is("in"):
 		return truth && slices.ContainsFunc(e.Args[1:], e.Args[0].Equal)
 	case e.Is("like"):
-		pattern, ok := prove.Constant(e.Args[1])
+		pattern, ok := v.constants.Value(e.Args[1])
 		return truth && ok && pattern.Kind == values.Text && pattern.Text != "" && strings.Trim(pattern.Text, "%") == ""
 	case e.Is(ir.Case) && len(e.Args)%2 == 1:
 		for branch := range slices.Chunk(e.Args, 2) {
-			if !isAlways(branch[len(branch)-1], truth) {
+			if !v.isAlways(branch[len(branch)-1], truth) {
 				return false
 			}
 		}
 		return true
 	case e.Kind == ir.Subquery && e.Plan.HasRow():
-		return e.Name == "exists" && truth || e.Name == "scalar" && isAlways(e.Plan.Output[0].Expr(), truth)
+		return e.Name == "exists" && truth || e.Name == "scalar" && v.isAlways(e.Plan.Output[0].Expr(), truth)
 	}
 	return false
 }

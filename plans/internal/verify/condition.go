@@ -8,9 +8,11 @@ import (
 )
 
 // namesOf returns the names that a column or member goes by, through the steps that only rename it.
-func namesOf(e *ir.Expr) (names []string) {
+// It leaves out the columns that were said before.
+func namesOf(e *ir.Expr, said map[*ir.Column]bool) (names []string) {
 	c, members := e.Path()
-	for c != nil {
+	for c != nil && (members != nil || !said[c]) {
+		said[c] = true
 		names = append(names, lineage.PathText(append([]string{c.Name}, members...)), c.Name)
 		next := c.Source()
 		if next == nil && c.Node != nil && c.Node.Op == ir.Expand && len(c.Node.Rows) > 0 {
@@ -26,9 +28,10 @@ func namesOf(e *ir.Expr) (names []string) {
 
 // mentioned returns the names of the columns in the expressions.
 func mentioned(exprs ...*ir.Expr) (names []string) {
+	said := map[*ir.Column]bool{}
 	for _, e := range exprs {
 		for part := range e.All() {
-			names = append(names, namesOf(part)...)
+			names = append(names, namesOf(part, said)...)
 		}
 	}
 	return names
@@ -75,7 +78,7 @@ func (p *pairing) add(e *ir.Expr, truth bool) {
 func pairedNames(e *ir.Expr) []string {
 	c, members := e.Path()
 	if len(members) == 0 {
-		return namesOf(e)
+		return namesOf(e, map[*ir.Column]bool{})
 	}
 	return []string{lineage.PathText(append([]string{c.Name}, members...)), members[len(members)-1]}
 }

@@ -2,10 +2,8 @@ package verify
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/invaract/invaract-lint/plans/internal/ir"
-	"github.com/invaract/invaract-lint/plans/internal/lineage"
 )
 
 // shapesRows reports whether a statement is held to the required_ rules. An UPDATE or DELETE is only if the job has no query.
@@ -17,12 +15,12 @@ func (c *ruleCheck) shapesRows() bool {
 // closest finds the candidate that lacks the fewest of the rule's columns.
 type closest struct {
 	missing []string
-	sql     string
+	sql     func() string
 }
 
-func (b *closest) consider(c *ruleCheck, names []string, sql string) {
+func (b *closest) consider(c *ruleCheck, names []string, sql func() string) {
 	missing := lacking(c.rule.Columns, names)
-	if b.sql == "" || len(missing) < len(b.missing) {
+	if b.sql == nil || len(missing) < len(b.missing) {
 		b.missing, b.sql = missing, sql
 	}
 	if len(missing) == 0 {
@@ -31,11 +29,11 @@ func (b *closest) consider(c *ruleCheck, names []string, sql string) {
 }
 
 func (b *closest) report(c *ruleCheck, demand, absent, fix string) {
-	if b.sql == "" {
-		b.missing, b.sql = c.rule.Columns, absent
+	if b.sql == nil {
+		b.missing, b.sql = c.rule.Columns, func() string { return absent }
 	}
 	if len(b.missing) > 0 && c.shapesRows() {
-		c.fail(fix+" "+quoted(b.missing)+".", b.missing, "needs the write to '%s' to %s %s, but it has %s", c.statement.Target, demand, quoted(c.rule.Columns), b.sql)
+		c.fail(fix+" "+quoted(b.missing)+".", b.missing, "needs the write to '%s' to %s %s, but it has %s", c.statement.Target, demand, quoted(c.rule.Columns), b.sql())
 	}
 }
 
@@ -51,7 +49,7 @@ func requiredGroupBy(c *ruleCheck) {
 				names = append(names, n.Columns[i].Name)
 			}
 		}
-		best.consider(c, names, "GROUP BY "+ir.Printer{}.SQL(n.Keys...))
+		best.consider(c, names, func() string { return "GROUP BY " + ir.Printer{}.SQL(n.Keys...) })
 	}
 	best.report(c, "group by", "no grouping", "Group by")
 }
@@ -59,11 +57,11 @@ func requiredGroupBy(c *ruleCheck) {
 func requiredJoinColumns(c *ruleCheck) {
 	var best closest
 	if s := c.statement; s.Verb == ir.Merge {
-		best.consider(c, pairsOf(s.Condition, s.Existing).names, "MERGE ON "+sqlOf(s, s.Condition))
+		best.consider(c, pairsOf(s.Condition, s.Existing).names, func() string { return "MERGE ON " + sqlOf(s, s.Condition) })
 	}
 	for n := range c.statement.Nodes() {
 		if n.Op == ir.Join && n.Condition != nil {
-			best.consider(c, pairsOf(n.Condition, n.Inputs[0]).names, "JOIN ON "+ir.Qualified(n.Inputs...).SQL(n.Condition))
+			best.consider(c, pairsOf(n.Condition, n.Inputs[0]).names, func() string { return "JOIN ON " + ir.Qualified(n.Inputs...).SQL(n.Condition) })
 		}
 	}
 	best.report(c, "join on", "no join with a condition", "AND the join's condition with an equality between its two sides on")
@@ -81,8 +79,8 @@ func requiredFilterColumns(c *ruleCheck) {
 	}
 	var best closest
 	if conditions != nil {
-		sql := "only WHERE " + ir.Printer{}.SQL(conditions...)
-		best.consider(c, mentioned(slices.DeleteFunc(conditions, func(e *ir.Expr) bool { return isAlways(e, true) })...), sql)
+		sql := func() string { return "only WHERE " + ir.Printer{}.SQL(conditions...) }
+		best.consider(c, mentioned(slices.DeleteFunc(slices.Clone(conditions), func(e *ir.Expr) bool { return c.isAlways(e, true) })...), sql)
 	}
 	best.report(c, "filter on", "no filter", "Add a filter on")
 }
@@ -90,7 +88,7 @@ func requiredFilterColumns(c *ruleCheck) {
 func forbidCrossJoin(c *ruleCheck) {
 	const fix = "Join on a condition that relates the two sides."
 	s := c.statement
-	if s.Verb == ir.Merge && isAlways(s.Condition, true) {
+	if s.Verb == ir.Merge && c.isAlways(s.Condition, true) {
 		c.fail(fix, nil, "is broken: the MERGE into '%s' is ON %s", s.Target, sqlOf(s, s.Condition))
 	}
 	for n := range s.Nodes() {
@@ -100,7 +98,7 @@ func forbidCrossJoin(c *ruleCheck) {
 		case n.Op != ir.Join || n.Lateral && isCorrelated(n):
 		case n.Name == ir.Cross || n.Condition == nil:
 			c.fail(fix, nil, "is broken: the write to '%s' has a CROSS JOIN of %s and %s", s.Target, readsOf(n.Inputs[0]), readsOf(n.Inputs[1]))
-		case isAlways(n.Condition, true):
+		case c.isAlways(n.Condition, true):
 			c.fail(fix, nil, "is broken: the write to '%s' has a JOIN ON %s, which is always true", s.Target, ir.Qualified(n.Inputs...).SQL(n.Condition))
 		}
 	}
@@ -125,34 +123,4 @@ func readsOf(root *ir.Node) string {
 		return "constant rows"
 	}
 	return quoted(places)
-}
-
-func forbidTagFlow(c *ruleCheck) {
-	output := c.outputs[c.statement]
-	if c.rule.Outputs != nil && (output == nil || !slices.Contains(c.rule.Outputs, output.Name)) {
-		return
-	}
-	allowed := strings.Join(c.rule.AllowThrough, " or ")
-	if c.tracers[allowed] == nil {
-		c.tracers[allowed] = lineage.New(c.plan, c.Declarations, c.rule.AllowThrough...)
-	}
-	fix := "Drop the column, or derive it from other fields."
-	if len(c.rule.AllowThrough) > 0 {
-		fix = "Drop the column, or pass every use of the field through " + allowed + "."
-	}
-	for _, w := range lineage.WrittenBy(c.statement) {
-		field := lineage.PathText(w.Path)
-		for _, source := range c.tracers[allowed].Of(w.Value).Sources {
-			tags := source.Tags
-			at := slices.IndexFunc(tags, func(tag string) bool { return containsFold(c.rule.Tags, tag) })
-			if at < 0 {
-				continue
-			}
-			f := c.finding("is broken: field '%s' of '%s' derives from %s, which is tagged '%s': %s", field, c.statement.Target, source, tags[at], w.Value.Definition().SQL())
-			if f.Field = field; output != nil && len(output.Fields) > 0 {
-				f.Position = c.positionOf(output, w.Path)
-			}
-			c.add(f.Fix("%s", fix))
-		}
-	}
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
-	"github.com/invaract/invaract-lint/internal/rulespec"
 	"github.com/invaract/invaract-lint/plans/internal/ir"
 	"github.com/invaract/invaract-lint/plans/internal/lineage"
 	"github.com/invaract/invaract-lint/plans/internal/prove"
@@ -37,9 +36,10 @@ type verifier struct {
 	// tracers holds one for each list of functions that a rule lets tags through.
 	tracers map[string]*lineage.Tracer
 	// outputs holds the output that each statement is judged as, if any.
-	outputs  map[*ir.Statement]*contract.Dataset
-	findings []report.Finding
-	said     map[saying]int
+	outputs   map[*ir.Statement]*contract.Dataset
+	constants prove.Constants
+	findings  []report.Finding
+	said      map[saying]int
 }
 
 // saying is what makes a finding the same as another.
@@ -134,51 +134,6 @@ func (v *verifier) proofs(proofs []prove.Result) {
 				On(p.Dataset, p.Field).Fix("Filter or coalesce the NULLs in the job, declare its source 'nullable: false', or make the field nullable."))
 		}
 	}
-}
-
-// flows checks where the written values come from.
-func (v *verifier) flows(s *ir.Statement) {
-	output := v.outputs[s]
-	if output == nil {
-		return
-	}
-	for _, w := range lineage.WrittenBy(s) {
-		v.Leaves(w, output, func(path, inside []string) {
-			for _, source := range v.Of(w.Value, inside...).Sources {
-				v.sensitivity(output, path, source)
-				v.role(output, path, source)
-			}
-		})
-	}
-}
-
-func (v *verifier) sensitivity(output *contract.Dataset, path []string, source *lineage.Source) {
-	for _, tag := range source.Tags {
-		if field := lineage.PathText(path); !containsFold(v.TagsAt(output, path), tag) {
-			f := report.SensitivityUndeclared.At(v.positionOf(output, path), "field '%s' of output '%s' derives from %s, which is tagged '%s', but lacks that tag", field, output.Name, source, tag).
-				On(output.Name, field).Fix("Add '%s' to the field's sensitivityTags.", tag)
-			v.add(f)
-		}
-	}
-}
-
-func (v *verifier) role(output *contract.Dataset, path []string, source *lineage.Source) {
-	if d := source.Dataset; d != nil && !d.Output && d.Type == contract.Control && len(source.Path) > 0 {
-		f := report.RoleConsistencyViolation.At(d.PositionOf("type"), "input '%s' is CONTROL, but %s feeds field '%s' of output '%s'", d.Name, source, lineage.PathText(path), output.Name).
-			On(d.Name, lineage.PathText(path)).Fix("Use it only in filters and joins, or give it another type.")
-		if _, on := v.Options[rulespec.RoleConsistency]; !on {
-			v.add(f)
-		}
-		v.addIf(rulespec.RoleConsistency, f)
-	}
-}
-
-// positionOf places the innermost declared field on a path, or else the dataset's schema.
-func (v *verifier) positionOf(d *contract.Dataset, path []string) report.Position {
-	if along := v.Along(d.Fields, path); along != nil {
-		return along[len(along)-1].Position
-	}
-	return d.PositionOf("schema")
 }
 
 func containsFold(names []string, name string) bool {
