@@ -50,7 +50,7 @@ outputs: [{name: out, location: gold.out}]
 			t.Errorf("%q is %#v, declared as %q; want %#v and %q", test.parts, place, declared, test.want, test.declared)
 		}
 	}
-	if match := run.places.Best(ir.Dataset{Table: "csv.raw/rates"}, ir.Declared); match.Dataset != nil {
-		t.Errorf("a table's name ends in the path of %s", match.Name)
+	if match := run.places.Best(ir.Dataset{Table: "delta./srv/orders"}, ir.Declared); match.Dataset == nil {
+		t.Error("a path that an earlier recording stored as a table has lost its declaration")
 	}
 }

@@ -69,6 +69,12 @@ func (s spelling) covers(place Dataset) (below string, ok bool) {
 		place.Table != "" && strings.EqualFold(s.location.Canonical(), place.Table) {
 		return "", true
 	}
+	// Some snapshots have the target of DDL on FORMAT.`PATH` as a table, in lower case.
+	if format, path, _ := strings.Cut(place.Table, "."); !s.tableOnly && strings.Contains(path, "/") && !strings.Contains(format, "/") {
+		if below, ok := contract.Location(strings.ToLower(string(s.location))).Contains(contract.Location(path)); ok {
+			return below, true
+		}
+	}
 	if s.tableOnly || place.Path == "" {
 		return "", false
 	}

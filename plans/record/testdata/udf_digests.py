@@ -20,7 +20,7 @@ class Table:
         self.to_csv = lambda: text
 
     def __repr__(self) -> str:
-        return "0 ... 99"
+        return "0 .. 99"
 
 
 def describe(function: Any) -> str:

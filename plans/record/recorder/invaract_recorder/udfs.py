@@ -97,7 +97,7 @@ def parts_of(value: Any) -> list[Any]:
     # A long pattern, a pandas table and a NumPy array print only in part.
     if isinstance(value, re.Pattern) and repr(value.pattern) not in text:
         return [text, value.pattern]
-    if "..." in text and hasattr(value, "to_csv"):
+    if ".." in text and hasattr(value, "to_csv"):
         return [value.to_csv()]
     if "..." in text and hasattr(value, "tolist"):
         return [value.tolist()]
