@@ -16,6 +16,7 @@ type creation struct {
 	mode       string
 	partitions []string
 	columns    []contract.Member
+	storages   storages
 	query      *catalyst
 }
 
@@ -58,9 +59,11 @@ func (t *translator) creation(n *catalyst) *creation {
 		return nil
 	}
 	c.target.Path = cmp.Or(c.target.Path, lowerKeys(c.target.Options)["path"])
-	c.columns = t.dataType(schema.text("type")).Members
+	c.columns, c.storages = t.dataType(schema.text("type")).Members, storagesOf(schema.text("type"))
 	for _, column := range t.list(n.Fields["columns"]) {
-		c.columns = append(c.columns, contract.Member{Name: column.Fields.text("name"), Type: t.dataType(record(column.Fields["dataType"]).text("type"))})
+		name, dataType := column.Fields.text("name"), record(column.Fields["dataType"]).text("type")
+		c.columns = append(c.columns, contract.Member{Name: name, Type: t.dataType(dataType)})
+		c.storages = c.storages.with(name, storage{widthOf(dataType), t.defaultSQL(column.Fields["defaultValue"])})
 	}
 	return c
 }
@@ -80,7 +83,7 @@ func (t *translator) like(n *catalyst) *creation {
 		t.run.used[model.declared] = true
 	}
 	return &creation{
-		target: described(t.run.placeNamed(name), uriText(storage.text("locationUri")), provider, nil), partitions: model.partitions, columns: model.columns,
+		target: described(t.run.placeNamed(name), uriText(storage.text("locationUri")), provider, nil), partitions: model.partitions, columns: model.columns, storages: model.storages,
 		mode: map[bool]string{true: "ignore", false: "error"}[n.Fields.flag("ifNotExists")],
 	}
 }
@@ -129,20 +132,20 @@ func (t *translator) create(c *creation, conf map[string]string) (statements []*
 	if c.mode == "overwrite" {
 		statements = append(statements, &ir.Statement{Verb: ir.Truncate, Target: c.target})
 	}
-	return append(statements, t.define(c.target, c.columns, c.partitions))
+	return append(statements, t.define(c.target, c.columns, c.partitions, c.storages))
 }
 
-func (t *translator) define(target ir.Dataset, columns []contract.Member, partitions []string) *ir.Statement {
+func (t *translator) define(target ir.Dataset, columns []contract.Member, partitions []string, how storages) *ir.Statement {
 	s := &ir.Statement{Verb: ir.Define, Target: target, PartitionBy: partitions, Query: (&ir.Node{Op: ir.Values, Columns: columnsOf(columns)}).Seal()}
 	made := t.remember(s)
-	made.defined, made.place.Options = true, target.Options
+	made.defined, made.place.Options, made.storages = true, target.Options, how
 	return s
 }
 
 // alter follows a change to a table's top-level columns.
 func (t *translator) alter(n *catalyst) *ir.Statement {
 	table := t.targetOf(n)
-	columns, nested := slices.Clone(table.columns), false
+	columns, how, nested := slices.Clone(table.columns), table.storages, false
 	find := func(position any) int {
 		at, ok := refOf(position)
 		if !ok || len(t.nodes[at].Fields.texts("path")) > 0 {
@@ -157,7 +160,9 @@ func (t *translator) alter(n *catalyst) *ir.Statement {
 			added = t.nodes[at].Fields
 		}
 		nested = nested || added["path"] != nil
-		columns = append(columns, contract.Member{Name: added.text("colName"), Type: t.dataType(record(added["dataType"]).text("type"))})
+		name, dataType := added.text("colName"), record(added["dataType"]).text("type")
+		columns = append(columns, contract.Member{Name: name, Type: t.dataType(dataType)})
+		how = how.with(name, storage{widthOf(dataType), t.defaultSQL(added["default"])})
 	}
 	for _, dropped := range listOf(n.Fields["columnsToDrop"]) {
 		if at := find(dropped); at >= 0 {
@@ -169,10 +174,17 @@ func (t *translator) alter(n *catalyst) *ir.Statement {
 			continue
 		}
 		if at := find(change.Fields["column"]); at >= 0 {
+			stored := how.of(columns[at].Name)
 			columns[at].Name = cmp.Or(change.Fields.text("newName"), columns[at].Name)
 			if newType := cmp.Or(record(change.Fields["dataType"]).text("type"), record(change.Fields["newDataType"]).text("type")); newType != "" {
-				columns[at].Type = t.dataType(newType)
+				columns[at].Type, stored.width = t.dataType(newType), widthOf(newType)
 			}
+			for _, key := range []string{"setDefaultExpression", "newDefaultExpression"} {
+				if given := change.Fields[key]; given != nil || change.Fields.flag("dropDefault") {
+					stored.fallback = t.defaultSQL(given)
+				}
+			}
+			how = how.with(columns[at].Name, stored)
 		}
 	}
 	if nested {
@@ -181,5 +193,5 @@ func (t *translator) alter(n *catalyst) *ir.Statement {
 	if table.declared != nil {
 		t.run.used[table.declared] = true
 	}
-	return t.define(table.place, columns, table.partitions)
+	return t.define(table.place, columns, table.partitions, how)
 }

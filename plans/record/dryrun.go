@@ -32,6 +32,7 @@ type answer struct {
 	Name       string   `json:"name,omitempty"`
 	Schema     string   `json:"schema"`
 	Partitions []string `json:"partitions,omitempty"`
+	Defaults   []string `json:"defaults,omitempty"`
 	Rows       []any    `json:"rows,omitempty"`
 }
 

@@ -8,6 +8,14 @@ import (
 
 // mutation translates a MERGE, UPDATE or DELETE.
 func (t *translator) mutation(n *catalyst) *ir.Statement {
+	s := t.mutationAsWritten(n)
+	for i := range s.Clauses {
+		t.targetOf(n).storages.storeClause(&s.Clauses[i], s.Existing.Output)
+	}
+	return s
+}
+
+func (t *translator) mutationAsWritten(n *catalyst) *ir.Statement {
 	existing := t.query(t.child(n, 0))
 	s, in := &ir.Statement{Verb: ir.Delete, Target: t.targetOf(n).place, Existing: existing.Node}, visible(existing)
 	switch n.Class {

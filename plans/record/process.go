@@ -24,7 +24,7 @@ var recorderFiles embed.FS
 // noPySpark is the exit status of the recorder when it cannot import PySpark.
 const noPySpark = 3
 
-const installHint = "Install it with 'pip install pyspark' (it needs Java 17), or set PYSPARK_PYTHON to a Python that has it"
+const installHint = "Install it with 'pip install pyspark==3.5.*', or 4.1.* (it needs Java 17), or set PYSPARK_PYTHON to a Python that has it"
 
 // process is one Python with its JVM.
 type process struct {

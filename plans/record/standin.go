@@ -19,7 +19,8 @@ type standIn struct {
 	// declared is nil if the job made the dataset itself.
 	declared *contract.Dataset
 	// defined is set if the job's own DDL gave the types, to which an INSERT then casts.
-	defined bool
+	defined  bool
+	storages storages
 }
 
 var (
@@ -172,6 +173,7 @@ func (r *dryRun) offer(s *standIn, consumed bool) answer {
 	var columns []string
 	for _, c := range s.columns {
 		columns = append(columns, "`"+strings.ReplaceAll(c.Name, "`", "``")+"` "+sparkType(c.Type).String())
+		reply.Defaults = append(reply.Defaults, s.storages.of(c.Name).fallback)
 		if slices.Contains(s.partitions, c.Name) {
 			reply.Partitions = append(reply.Partitions, c.Name)
 		}

@@ -124,8 +124,15 @@ func (t *translator) insert(n *catalyst, conf map[string]string) *ir.Statement {
 		if notNull[i] && (value.Kind == ir.Ref || value.Mode == ir.ANSI) {
 			s.NotNull = append(s.NotNull, column.Name)
 		}
+		value = table.storages.of(column.Name).padded(value)
 		changed = changed || column.Name != c.Name || value.Kind != ir.Ref
 		stored.Columns, stored.Exprs = append(stored.Columns, column), append(stored.Exprs, value)
+	}
+	for _, c := range table.columns {
+		how, isGiven := table.storages.of(c.Name), func(given *ir.Column) bool { return given.Name == c.Name }
+		if value := how.omitted(c.Type); value != nil && !slices.ContainsFunc(stored.Columns, isGiven) {
+			stored.Columns, stored.Exprs, changed = append(stored.Columns, &ir.Column{Name: c.Name, Type: c.Type}), append(stored.Exprs, how.padded(value)), true
+		}
 	}
 	if changed {
 		s.Query = stored.Seal()

@@ -16,7 +16,8 @@ public final class StandInCatalog implements CatalogExtension {
 
   public void initialize(String name, CaseInsensitiveStringMap options) { this.name = name; }
 
-  public void setDelegateCatalog(CatalogPlugin delegate) { views = (TableCatalog) delegate; }
+  /** The analyzer of DEFAULT values has a catalog of its own, with functions only. */
+  public void setDelegateCatalog(CatalogPlugin delegate) { views = delegate instanceof TableCatalog ? (TableCatalog) delegate : null; }
 
   public String name() { return name; }
 

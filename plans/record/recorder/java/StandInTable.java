@@ -34,10 +34,20 @@ public final class StandInTable
     id = (String) answer.get("id");
     name = (String) answer.get("name");
     String ddl = (String) answer.get("schema");
-    schema = ddl.isEmpty() ? new StructType() : StructType.fromDDL(ddl);
+    schema = ddl.isEmpty() ? new StructType() : withDefaults(StructType.fromDDL(ddl), (List) answer.get("defaults"));
     partitions = (List) answer.getOrDefault("partitions", new ArrayList());
     rows = (List) answer.getOrDefault("rows", new ArrayList());
     this.writable = writable;
+  }
+
+  /** Lets Spark resolve the keyword DEFAULT. There is one text for each column, empty if it has none. */
+  private static StructType withDefaults(StructType schema, List defaults) {
+    StructField[] fields = (StructField[]) schema.fields().clone();
+    for (int i = 0; defaults != null && i < fields.length; i++) {
+      String sql = (String) defaults.get(i);
+      if (!sql.isEmpty()) fields[i] = fields[i].withCurrentDefaultValue(sql);
+    }
+    return new StructType(fields);
   }
 
   /** What a writer sees just before it falls back to a V1 command. */
