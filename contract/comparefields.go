@@ -45,6 +45,10 @@ func (d *comparison) field(path string, old, f *Field) {
 	flag(old.Unique, f.Unique, "unique", "not unique", d.bySide(report.Minor, report.Major))
 	d.constraints(path, old, f)
 	d.tags(path, old, f)
+	if old.Type == f.Type {
+		d.fields(path, old.Properties, f.Properties)
+		return
+	}
 	// A type with its members spelled out, and one that lists them as properties, can be the same type.
 	spelledOut := func(f *Field) bool { return f.DeclaredType().Nested() != nil }
 	if spelledOut(old) == spelledOut(f) {
@@ -68,6 +72,9 @@ func (f *Field) Members() []*Field {
 }
 
 func (d *comparison) tags(path string, old, f *Field) {
+	if slices.Equal(old.SensitivityTags, f.SensitivityTags) {
+		return
+	}
 	d.ifChanged(report.Minor, path, "the list of tags", strings.Join(lacking(old.SensitivityTags, nil), ", "), strings.Join(lacking(f.SensitivityTags, nil), ", "))
 	for _, tag := range lacking(old.SensitivityTags, f.SensitivityTags) {
 		d.weakened = append(d.weakened, report.ContractWeakened.At(f.Position, "the tag '%s' was removed from field '%s' of '%s'", tag, path, d.dataset.Name).

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/invaract/invaract-lint/internal/memo"
 )
 
 const maxTypeDepth = 100
@@ -26,6 +28,18 @@ func ParseType(text string) (Type, error) {
 	if text != "decimal" && slices.Contains(typeKeywords, text) {
 		return Type{Name: text}, nil
 	}
+	if !strings.Contains(text, "<") {
+		return parseSimpleType(text)
+	}
+	return parseType(text)
+}
+
+const mostSimpleTypes = 1000
+
+// parseSimpleType is for types without members, whose results hold no slice that a caller could change.
+var parseSimpleType = memo.Of(mostSimpleTypes, parseType)
+
+func parseType(text string) (Type, error) {
 	p := typeParser{rest: text}
 	t, err := p.parse(0)
 	if p.skipSpace(); err == nil && p.rest != "" {

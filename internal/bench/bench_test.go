@@ -89,7 +89,7 @@ func BenchmarkTenTimes(b *testing.B) {
 		{"fields", shape{contracts: 1000, fields: 40}, shape{contracts: 1000, fields: 400}},
 		{"manyFields", shape{contracts: 25, fields: 4000}, shape{contracts: 25, fields: 40_000}},
 		{"history", shape{contracts: 25, fields: 40, commits: 5000}, shape{contracts: 25, fields: 40, commits: 50_000}},
-		{"planNodes", shape{contracts: 50, fields: 40, steps: 5}, shape{contracts: 50, fields: 40, steps: 50}},
+		{"planNodes", shape{contracts: 100, fields: 40, steps: 3}, shape{contracts: 100, fields: 40, steps: 30}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			needsSparkFor(b, c.small)

@@ -67,12 +67,10 @@ func (s shape) job(i, floor int) string {
 	for f := 1; f < s.fields/2; f++ {
 		fmt.Fprintf(&others, ", c%d", f)
 	}
-	var text strings.Builder
 	for step := range s.steps {
-		fmt.Fprintf(&text, "CREATE TEMPORARY VIEW s%d AS SELECT greatest(c0, %d) AS c0%s FROM %s WHERE c1 <> 'x%[1]d';\n", step, floor, &others, from)
-		from = fmt.Sprint("s", step)
+		from = fmt.Sprintf("(SELECT greatest(c0, %d) AS c0%s FROM\n%s WHERE c1 <> 'x%d')", floor, &others, from, step)
 	}
-	return text.String() + fmt.Sprintf("INSERT OVERWRITE %s SELECT * FROM %s;\n", outputOf(i), from)
+	return fmt.Sprintf("INSERT OVERWRITE %s SELECT * FROM\n%s;\n", outputOf(i), from)
 }
 
 // repository is a generated one, packed, on a branch beside main.

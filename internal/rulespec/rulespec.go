@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/invaract/invaract-lint/internal/celrule"
+	"github.com/invaract/invaract-lint/internal/memo"
 	"github.com/invaract/invaract-lint/internal/suggest"
 	"github.com/invaract/invaract-lint/internal/yamldoc"
 	"github.com/invaract/invaract-lint/report"
@@ -89,9 +90,13 @@ func Read(r *yamldoc.Reader, n *yamldoc.Node) Rule {
 }
 
 // Compile compiles the CEL expression of a rule or of its twin.
-func Compile(expr string) (*celrule.Program, error) {
+func Compile(expr string) (*celrule.Program, error) { return compiled(expr) }
+
+const mostExpressions = 64
+
+var compiled = memo.Of(mostExpressions, func(expr string) (*celrule.Program, error) {
 	return celrule.Compile(expr, "contract", "mutation", "rule")
-}
+})
 
 func someNames(r *yamldoc.Reader, n *yamldoc.Node) []string {
 	names := r.Strings(n)

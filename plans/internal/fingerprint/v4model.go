@@ -70,8 +70,9 @@ func (s *step) scope() string { return cmp.Or(s.alias, s.location) }
 
 // hasher computes the hierarchy for one write.
 type hasher struct {
-	labels map[string]string
-	inputs map[string]Digest
+	references map[[2]string]hash
+	labels     map[string]string
+	inputs     map[string]Digest
 }
 
 type lookup struct {
@@ -106,7 +107,7 @@ func (l lookup) answer() *answer {
 }
 
 func newHasher(root *step) *hasher {
-	h := &hasher{map[string]string{}, map[string]Digest{}}
+	h := &hasher{labels: map[string]string{}, inputs: map[string]Digest{}, references: map[[2]string]hash{}}
 	reads := map[string]int{}
 	var visit func(*step)
 	visit = func(s *step) {
@@ -129,6 +130,16 @@ func newHasher(root *step) *hasher {
 
 func (h *hasher) ref(name, qualifier string) hash {
 	return tag("ColumnRef", leaf(name), optional(cmp.Or(h.labels[qualifier], qualifier)))
+}
+
+// reference hashes a column as an expression. A plan names each column again in most of its steps.
+func (h *hasher) reference(name, qualifier string) hash {
+	known, ok := h.references[[2]string{name, qualifier}]
+	if !ok {
+		known = tag(columnTag, h.ref(name, qualifier))
+		h.references[[2]string{name, qualifier}] = known
+	}
+	return known
 }
 
 func (h *hasher) plain(f *formula) hash { return h.inline(f, nil).hash }
@@ -224,7 +235,7 @@ func (h *hasher) inline(f *formula, in *step) (result inlining) {
 		if found := h.definition(lookup{in, f.name, f.qualifier}); found != nil {
 			return *found
 		}
-		return inlining{hash: tag(columnTag, h.ref(f.name, f.qualifier))}
+		return inlining{hash: h.reference(f.name, f.qualifier)}
 	}
 	result.opaque, result.random = f.tag == "UDF", f.tag == "Function" && slices.Contains(randomFunctions, f.name)
 	fields := each(f.parts, func(part *formula) hash {
@@ -250,7 +261,7 @@ func (h *hasher) definition(l lookup) *inlining {
 	var found *inlining
 	switch s, value := l.in, l.in.find(l.name, false); {
 	case s.tag == "Read" && (l.qualifier == "" || l.qualifier == s.scope()):
-		found = &inlining{hash: tag(columnTag, h.ref(l.name, s.scope()))}
+		found = &inlining{hash: h.reference(l.name, s.scope())}
 	case value != nil && s.tag != "Expand":
 		found = new(h.inline(value, s.inputs[0]))
 	case !slices.Contains([]string{"Project", "Aggregate", "UnknownPlan", "Expand"}, s.tag):
