@@ -3,6 +3,7 @@
 package bench
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -93,7 +94,7 @@ func generate(tb testing.TB, s shape) repository {
 	if _, err := os.Stat(filepath.Join(r.dir, ".git", "packed-refs")); err == nil {
 		return r
 	}
-	if err := os.CopyFS(r.dir, os.DirFS("testdata")); err != nil {
+	if err := errors.Join(os.RemoveAll(r.dir), os.CopyFS(r.dir, os.DirFS("testdata"))); err != nil {
 		tb.Fatal(err)
 	}
 	r.git("", "init", "-q", "-b", "main")

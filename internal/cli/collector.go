@@ -8,27 +8,36 @@ import (
 )
 
 // collectSeldom suits a check, which keeps every contract until it ends: Go's default
-// would collect often while there is little to gain, and then let a large heap double.
+// would collect often while there is little to gain.
 func collectSeldom() {
 	if os.Getenv("GOGC") == "" {
-		paceCollector()
+		paceCollector(heap{})
 	}
 }
 
-// paceCollector sets when the next garbage collection starts, and does so again after each.
-func paceCollector() {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(growthPercent(live[0].Value.Uint64()))
-	runtime.AddCleanup(new(*byte), func(struct{}) { paceCollector() }, struct{}{})
+// heap is the state after a garbage collection, in bytes.
+type heap struct{ live, everAllocated uint64 }
+
+// paceCollector sets when the next collection starts, and does so again after each.
+func paceCollector(before heap) {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(samples)
+	now := heap{samples[0].Value.Uint64(), samples[1].Value.Uint64()}
+	debug.SetGCPercent(growthPercent(before, now))
+	runtime.AddCleanup(new(*byte), paceCollector, now)
 }
 
-// growthPercent lets the heap reach a fixed size, and beyond that grow by half between collections.
-func growthPercent(live uint64) int {
+// growthPercent lets the heap reach a fixed size. Beyond that it may grow by half,
+// or threefold if the last collection found two thirds of the new bytes still in use.
+func growthPercent(before, now heap) int {
 	const (
 		freeHeap = 256 << 20
 		// Go takes any smaller heap for one of this size.
 		leastHeap = 4 << 20
 	)
-	return max(50, int(100*freeHeap/max(live, leastHeap))-100)
+	least := 50
+	if now.live > before.live+(now.everAllocated-before.everAllocated)*2/3 {
+		least = 200
+	}
+	return max(least, int(100*freeHeap/max(now.live, leastHeap))-100)
 }

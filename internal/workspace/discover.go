@@ -194,7 +194,8 @@ func IsLFSPointer(data []byte) bool {
 
 // IsPolicy reports whether a file is a policy document rather than a contract or something else.
 func IsPolicy(data []byte) bool {
-	root, _ := yamldoc.Parse(data)
+	doc, root := yamldoc.Read("", data, report.InvalidPolicy)
+	defer doc.Recycle()
 	has := func(keys ...string) bool {
 		return slices.ContainsFunc(keys, func(key string) bool { return root.Entry(key) != nil })
 	}

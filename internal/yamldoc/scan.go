@@ -2,6 +2,7 @@ package yamldoc
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -109,6 +110,9 @@ func (s *scanner) open() (first int, ok bool) {
 }
 
 func (s *scanner) add(child *Node) bool {
+	if len(s.pending) == cap(s.pending) {
+		s.pending = slices.Grow(s.pending, len(s.pending)) // append alone would copy a long list five times over
+	}
 	s.pending, s.nodes = append(s.pending, *child), s.nodes+1
 	return s.nodes < maxNodes
 }

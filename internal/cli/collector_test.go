@@ -1,0 +1,21 @@
+package cli
+
+import "testing"
+
+func TestGrowthPercent(t *testing.T) {
+	const mib = 1 << 20
+	for name, c := range map[string]struct {
+		before, now heap
+		want        int
+	}{
+		"at the start":       {heap{}, heap{}, 6300},
+		"a small heap":       {heap{}, heap{64 * mib, 256 * mib}, 300},
+		"mostly garbage":     {heap{400 * mib, 900 * mib}, heap{420 * mib, 1100 * mib}, 50},
+		"a heap that shrank": {heap{400 * mib, 900 * mib}, heap{300 * mib, 1100 * mib}, 50},
+		"mostly kept":        {heap{400 * mib, 900 * mib}, heap{580 * mib, 1100 * mib}, 200},
+	} {
+		if got := growthPercent(c.before, c.now); got != c.want {
+			t.Errorf("%s: got %d, want %d", name, got, c.want)
+		}
+	}
+}
