@@ -8,16 +8,8 @@ import (
 
 // mutation translates a MERGE, UPDATE or DELETE.
 func (t *translator) mutation(n *catalyst) *ir.Statement {
-	s := t.mutationAsWritten(n)
-	for i := range s.Clauses {
-		t.targetOf(n).storages.storeClause(&s.Clauses[i], s.Existing.Output)
-	}
-	return s
-}
-
-func (t *translator) mutationAsWritten(n *catalyst) *ir.Statement {
-	existing := t.query(t.child(n, 0))
-	s, in := &ir.Statement{Verb: ir.Delete, Target: t.targetOf(n).place, Existing: existing.Node}, visible(existing)
+	existing, table := t.query(t.child(n, 0)), t.targetOf(n)
+	s, in := &ir.Statement{Verb: ir.Delete, Target: table.place, Existing: existing.Node}, visible(existing)
 	switch n.Class {
 	case "UpdateTable":
 		s.Verb, s.Clauses = ir.Update, []ir.Clause{{When: ir.Matched, Then: ir.UpdateRow, Set: t.assignments(n, in)}}
@@ -31,9 +23,13 @@ func (t *translator) mutationAsWritten(n *catalyst) *ir.Statement {
 				s.Clauses = append(s.Clauses, ir.Clause{When: kind[1], Then: then, Condition: t.condition(action, in), Set: t.assignments(action, in)})
 			}
 		}
-		return s
 	}
-	s.Condition = t.condition(n, in)
+	if s.Verb != ir.Merge {
+		s.Condition = t.condition(n, in)
+	}
+	for i := range s.Clauses {
+		table.storages.storeClause(&s.Clauses[i], s.Existing.Output)
+	}
 	return s
 }
 
