@@ -45,10 +45,11 @@ func (e *entry) recording() (rec recording) {
 }
 
 // plan returns the snapshot alone, or nil if there is no usable one.
-func (e *entry) plan() *plans.Snapshot {
-	var rec recording
-	rec.read(e, workspace.PlanSuffix)
-	return rec.plan
+func (e *entry) plan() (snapshot *plans.Snapshot) {
+	if data, _ := e.sibling(workspace.PlanSuffix); data != nil {
+		snapshot, _ = plans.Parse(e.Sibling(workspace.PlanSuffix).Shown, data) // its faults are reported where it is judged
+	}
+	return snapshot
 }
 
 // read adds one of the two files.
