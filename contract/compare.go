@@ -118,6 +118,7 @@ func (d *comparison) datasets(earlier *Contract, before, after []*Dataset) {
 			d.ifChanged(report.Major, "", "the list of its inputs", names(earlier.InputsOf(old)), names(d.contract.InputsOf(dataset)))
 		}
 		d.fields("", old.Fields, dataset.Fields)
+		d.serviceLevels(old)
 	}
 }
 

@@ -43,6 +43,8 @@ func (d *comparison) field(path string, old, f *Field) {
 	flag(!old.Nullable, !f.Nullable, "not null", "nullable", report.Major)
 	flag(old.PrimaryKey, f.PrimaryKey, "part of the primary key", "no part of the primary key", report.Major)
 	flag(old.Unique, f.Unique, "unique", "not unique", d.bySide(report.Minor, report.Major))
+	flag(!old.AnyWidth, !f.AnyWidth, "of a fixed width", "of any width", d.bySide(report.Minor, report.Major))
+	d.ifChanged(report.Major, path, "the date format", old.DateFormat, f.DateFormat)
 	d.constraints(path, old, f)
 	d.tags(path, old, f)
 	d.leftToData(path, old, f)

@@ -78,6 +78,10 @@ type Dataset struct {
 	Catalog    Catalog
 	// CSV holds the declared options by their keys; sep is stored as delimiter.
 	CSV map[string]string
+	// ServiceLevels holds the freshness, the row count and the thresholds that are declared.
+	ServiceLevels []ServiceLevel
+	// Unchecked words the rules of an ODCS contract about this dataset's rows that nothing here checks.
+	Unchecked []string
 
 	Position report.Position
 	keys     []keyPlace
@@ -106,6 +110,10 @@ type Field struct {
 	Required, Nullable bool
 	PrimaryKey, Unique bool
 	Partitioned        bool
+	// AnyWidth lets a whole type stand for every whole one, and another numeric type for every number.
+	AnyWidth bool
+	// DateFormat is the Java pattern of a date or timestamp in a file of text. It is empty for ISO 8601.
+	DateFormat string
 	// PartitionKeyPosition starts at 1, and is 0 if not declared.
 	PartitionKeyPosition int32
 	Properties           []*Field

@@ -48,6 +48,10 @@ func markText(root *yamldoc.Node) {
 		for dataset := range root.Get(key).All {
 			asText(dataset, "name", "location", "description", "derivedFrom")
 			asText(dataset.Get("catalog"), "catalogName", "namespace", "table")
+			asText(dataset.Get("freshness"), "field")
+			for threshold := range dataset.Get("thresholds").All {
+				asText(threshold, "fields")
+			}
 			markFields(dataset.Get("schema").Get("fields"))
 		}
 	}

@@ -67,8 +67,13 @@ func (r reader) checkCSVOption(n *yamldoc.Node) {
 			r.Fail(n, fmt.Sprintf("'%s' is not a charset that the JVM knows", n.Text), "Write a name such as UTF-8, UTF-16 or ISO-8859-1.")
 		}
 	case "dateFormat", "timestampFormat":
-		if _, err := javatext.ParsePattern(n.Text); err != nil {
-			r.Fail(n, fmt.Sprintf("'%s' is not a Java date pattern: %v", n.Text, err), "Write a pattern such as yyyy-MM-dd, with literal letters in single quotes.")
-		}
+		r.checkDatePattern(n)
+	}
+}
+
+func (r reader) checkDatePattern(n *yamldoc.Node) {
+	if _, err := javatext.ParsePattern(n.Text); err != nil {
+		r.Fail(n, fmt.Sprintf("'%s' is not a Java date pattern: %v", n.Text, err),
+			"Write a pattern such as yyyy-MM-dd, with literal letters in single quotes.")
 	}
 }

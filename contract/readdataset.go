@@ -12,7 +12,10 @@ import (
 )
 
 var (
-	datasetKeys  = []string{"name", "location", "format", "saveMode", "type", "description", "derivedFrom", "partitionOverwriteMode", "schema", "catalog", "csv"}
+	datasetKeys = []string{
+		"name", "location", "format", "saveMode", "type", "description", "derivedFrom", "partitionOverwriteMode",
+		"schema", "catalog", "csv", "freshness", "rowCount", "thresholds",
+	}
 	catalogKeys  = []string{"required", "technology", "catalogName", "location", "table", "namespace"}
 	saveModes    = strings.Fields("append overwrite ignore error")
 	technologies = strings.Fields("hive delta iceberg hudi jdbc glue bigquery in-memory")
@@ -67,6 +70,7 @@ func (r reader) dataset(n *yamldoc.Node, output bool) *Dataset {
 	}
 	r.csv(d, n.Get("csv"))
 	r.schema(d, n.Entry("schema"))
+	r.serviceLevels(d, n)
 	if d.PartitionOverwriteMode != "" && len(d.PartitionKeys()) == 0 {
 		r.Add(report.IneffectiveSetting, n.Get("partitionOverwriteMode"), "no field is a partition key", "Mark the keys with 'partitioned: true', or remove the mode.")
 	}

@@ -14,6 +14,7 @@ import (
 var fieldKeys = []string{
 	"name", "type", "required", "nullable", "properties", "sensitivityTags", "constraints",
 	"partitioned", "partitionKeyPosition", "description", "primaryKey", "unique", "leftToData",
+	"anyWidth", "dateFormat",
 }
 
 func (r reader) fields(list *yamldoc.Node, topLevel bool) []*Field {
@@ -77,6 +78,20 @@ func (r reader) field(f *Field, n *yamldoc.Node, topLevel bool) {
 		r.checkType(n.Get("type"))
 	}
 	r.partitioning(f, n, topLevel)
+	r.typeOptions(f, n)
+}
+
+func (r reader) typeOptions(f *Field, n *yamldoc.Node) {
+	f.AnyWidth = r.Flag(n.Get("anyWidth"))
+	format := n.Get("dateFormat")
+	if format == nil {
+		return
+	}
+	f.DateFormat = r.Text(format)
+	r.checkDatePattern(format)
+	if !slices.Contains(timeTypes, f.DeclaredType().Name) {
+		r.Add(report.IneffectiveSetting, format, "the field is no date or timestamp", "Change its type, or remove the format.")
+	}
 }
 
 // refuseSplitType catches {type: decimal(10,2)}, which YAML cuts at the comma.

@@ -38,6 +38,7 @@ func checkReliance(p *Pass) {
 			s := supply{input: input, producer: producer}
 			p.Report(s.compareRoles()...)
 			p.Report(s.compareFormats(earlierOutput(p, producer))...)
+			p.Report(s.compareServiceLevels()...)
 			for _, f := range s.compare("", dataset.Fields, producer.Dataset.Fields) {
 				if !isSaid[strings.ToLower(f.Field)] {
 					p.Report(f)
@@ -103,6 +104,15 @@ func (s supply) compareFormats(earlier graph.Declaration) []report.Finding {
 		gap += " (it is " + theirs + ")"
 	}
 	return []report.Finding{s.notPromised(input.PositionOf("format"), "", gap)}
+}
+
+func (s supply) compareServiceLevels() (findings []report.Finding) {
+	for _, needed := range s.input.Dataset.ServiceLevels {
+		if !s.producer.Dataset.Promises(needed) {
+			findings = append(findings, s.notPromised(needed.Position, "", needed.String()))
+		}
+	}
+	return findings
 }
 
 func (s supply) notPromised(position report.Position, field, gap string) report.Finding {

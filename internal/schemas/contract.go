@@ -52,6 +52,10 @@ var datasetKeys = keys.List{
 	{Name: "schema", Type: schemaKeys.Object(), Help: "The dataset's columns."},
 	{Name: "catalog", Type: catalogKeys.Object(), Help: "How the dataset is registered in a catalog."},
 	{Name: "csv", Type: csvKeys.Object(), Help: "The options with which a CSV dataset is read and written."},
+	{Name: "freshness", Type: freshnessKeys.Object(), Help: "How old the newest row may be."},
+	{Name: "rowCount", Type: rowCountKeys.Object().With("minProperties", 1), Help: "How many rows there may be."},
+	{Name: "thresholds", Type: keys.ListOf(thresholdKeys.Object()),
+		Help: "How many rows may have a NULL, missing, invalid or repeated value."},
 }
 
 var schemaKeys = keys.List{
