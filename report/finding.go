@@ -51,6 +51,8 @@ type Finding struct {
 	// Rule and Count belong to a DataRowViolation: the rule, and the number of rows that break it.
 	Rule  string `json:"rule,omitempty"`
 	Count int64  `json:"count,omitempty"`
+	// Samples holds the first few of those rows.
+	Samples []Sample `json:"samples,omitempty"`
 
 	// End is the place just after the text that the finding is about. It is zero if only the start is known.
 	End Position `json:"-"`

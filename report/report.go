@@ -18,8 +18,9 @@ type Report struct {
 	Changes     []Change
 	Exemptions  []Exemption
 
-	// Rows is set by a check of data.
+	// Rows and Run are set by a check of data.
 	Rows *RowCounts
+	Run  *Run
 
 	// RepoPaths maps a file, as the user spelled it, to its path from the repository root.
 	RepoPaths map[string]string
@@ -30,6 +31,25 @@ type RowCounts struct {
 	Read int64 `json:"read"`
 	Good int64 `json:"good"`
 	Bad  int64 `json:"bad"`
+}
+
+// Run names one check of data, as its dead letters do.
+type Run struct {
+	ID string `json:"id"`
+	// Time is when it started, in RFC 3339 and UTC.
+	Time string `json:"time"`
+}
+
+// Sample is a row that breaks a rule. A tagged value is replaced by "[redacted]", and a long one is cut.
+type Sample struct {
+	File string `json:"file"`
+	// Row counts from 1, without the header. Line is 0 in a file that has no lines.
+	Row  int64 `json:"row"`
+	Line int64 `json:"line,omitempty"`
+	// Actual is what breaks the rule.
+	Actual string `json:"actual"`
+	// Values holds the row's declared fields as text, but for those that are NULL, nested or not of their type.
+	Values map[string]string `json:"values,omitempty"`
 }
 
 // Base is the commit that a run compared with.

@@ -11,6 +11,7 @@ func reportFile() keys.Type {
 	return reportObject(keys.Type{
 		"schemaVersion": keys.Choice(1),
 		"base":          reportObject(keys.Type{"ref": keys.Text, "commit": keys.Text}, "ref", "commit"),
+		"run":           reportObject(keys.Type{"id": keys.Text, "time": keys.Text}, "id", "time"),
 		"summary":       reportSummary(),
 		"findings":      keys.ListOf(reportFinding()),
 		"dataQuality":   keys.ListOf(reportProof()),
@@ -49,7 +50,18 @@ func reportFinding() keys.Type {
 		"policyId":    keys.Text,
 		"rule":        keys.Text,
 		"count":       keys.Integer,
+		"samples":     keys.ListOf(reportSample()),
 	}, "code", "severity", "message")
+}
+
+func reportSample() keys.Type {
+	return reportObject(keys.Type{
+		"file":   keys.Text,
+		"row":    keys.Integer,
+		"line":   keys.Integer,
+		"actual": keys.Text,
+		"values": keys.MapOf(keys.Text),
+	}, "file", "row", "actual")
 }
 
 func reportProof() keys.Type {

@@ -43,12 +43,14 @@ func writeJSON(out *bytes.Buffer, r *report.Report, _ Options) error {
 	return encodeJSON(out, struct {
 		SchemaVersion int              `json:"schemaVersion"`
 		Base          *report.Base     `json:"base,omitempty"`
+		Run           *report.Run      `json:"run,omitempty"`
 		Summary       counts           `json:"summary"`
 		Findings      []report.Finding `json:"findings"`
 		DataQuality   []report.Proof   `json:"dataQuality"`
 		Changes       []report.Change  `json:"changes"`
 	}{
-		schemaVersion, r.Base, counts{len(r.Contracts), r.WithoutPlan, r.Count(report.Error), r.Count(report.Warning), verdicts, r.Rows},
+		schemaVersion, r.Base, r.Run,
+		counts{len(r.Contracts), r.WithoutPlan, r.Count(report.Error), r.Count(report.Warning), verdicts, r.Rows},
 		orEmpty(r.Findings), orEmpty(r.DataQuality), orEmpty(r.Changes),
 	})
 }
