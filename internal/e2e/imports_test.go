@@ -30,6 +30,7 @@ var layers = [][]string{
 	{"plans/internal/jsontree"},
 	{"internal/jobs", "internal/dbtparts", "internal/fieldlist", "internal/values"},
 	{"contract"},
+	{"internal/formats/datafolder", "internal/formats/parquetmeta"},
 	{"internal/formats/odcs", "internal/rulespec"},
 	{"internal/policyschema"},
 	{"internal/keys"},

@@ -1,6 +1,8 @@
 package importers
 
 import (
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -9,18 +11,13 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/formats/parquetmeta"
 )
 
 // sparkSchemaKey is where Spark leaves its own schema in a footer.
 const sparkSchemaKey = "org.apache.spark.sql.parquet.row.metadata"
 
 func hasParquetName(path string) bool { return strings.EqualFold(filepath.Ext(path), ".parquet") }
-
-func startsAsParquet(file io.ReaderAt) bool {
-	var start [len(parquetMagic)]byte
-	_, err := file.ReadAt(start[:], 0)
-	return err == nil && (string(start[:]) == parquetMagic || string(start[:]) == encryptedMagic)
-}
 
 // isParquetFile reports whether a path leads to a regular file that is named or starts as Parquet.
 func isParquetFile(path string) bool {
@@ -35,7 +32,7 @@ func isParquetFile(path string) bool {
 		return false
 	}
 	defer file.Close()
-	return startsAsParquet(file)
+	return parquetmeta.StartsAsParquet(file)
 }
 
 // parquetFile reads nothing but the footer, so the file may have any size.
@@ -56,7 +53,10 @@ func (im *importer) parquetFile(path string) *table {
 
 func (im *importer) parquet(file io.ReaderAt, size int64) *table {
 	t := &table{format: "parquet"}
-	found, err := readFooter(file, size)
+	found, err := parquetmeta.ReadFooter(file, size)
+	if errors.Is(err, parquetmeta.ErrEncrypted) {
+		err = fmt.Errorf("%w. Import what df.schema.json() gives for it", err)
+	}
 	if err != nil {
 		im.fail("%w", err)
 		return t
@@ -92,7 +92,7 @@ func (im *importer) parquetTree(elements *[]format.SchemaElement, level int) *pa
 	const mostLevels = 2*deepest + 2
 	switch {
 	case len(*elements) == 0:
-		im.fail("%w", damagedFooter("its list of columns ends early"))
+		im.fail("%w", parquetmeta.Damaged("its list of columns ends early"))
 		return nil
 	case level > mostLevels:
 		im.fail("the schema is nested more than %d deep", deepest)
@@ -138,7 +138,7 @@ func (im *importer) parquetValue(n *parquetNode, where string, depth int) *field
 	if len(n.children) == 0 && n.Type.Valid {
 		return &field{dataType: im.parquetScalar(n, where)}
 	}
-	switch n.annotation().(type) {
+	switch parquetmeta.Annotation(&n.SchemaElement).(type) {
 	case *format.ListType:
 		return im.parquetList(n, where, depth)
 	case *format.MapType:
@@ -150,10 +150,21 @@ func (im *importer) parquetValue(n *parquetNode, where string, depth int) *field
 	return &field{dataType: "struct", members: im.parquetFields(n, where, depth+1)}
 }
 
+func (im *importer) parquetScalar(n *parquetNode, where string) string {
+	name, doubt := parquetmeta.ScalarType(&n.SchemaElement)
+	if doubt != "" {
+		im.warn(where, "%s", doubt)
+	}
+	if name == "" {
+		im.fail("%w", parquetmeta.Damaged(where+" has no valid type"))
+	}
+	return name
+}
+
 func (im *importer) parquetList(list *parquetNode, where string, depth int) *field {
 	f := &field{}
 	if len(list.children) != 1 || !list.children[0].isRepeated() {
-		im.fail("%w", damagedFooter("the list "+where+" does not hold one repeated field"))
+		im.fail("%w", parquetmeta.Damaged("the list "+where+" does not hold one repeated field"))
 		return f
 	}
 	repeated := list.children[0]

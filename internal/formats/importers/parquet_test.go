@@ -13,6 +13,8 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/invaract/invaract-lint/internal/formats/datafolder"
+	"github.com/invaract/invaract-lint/internal/formats/parquetmeta"
 	"github.com/invaract/invaract-lint/internal/golden"
 )
 
@@ -25,13 +27,13 @@ func readSample(t *testing.T, name string) []byte {
 	return data
 }
 
-func parquetWith(t *testing.T, f *footer) []byte {
+func parquetWith(t *testing.T, f *parquetmeta.Footer) []byte {
 	t.Helper()
 	encoded, err := thrift.Marshal(new(thrift.CompactProtocol), f)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return slices.Concat([]byte(parquetMagic), encoded, binary.LittleEndian.AppendUint32(nil, uint32(len(encoded))), []byte(parquetMagic))
+	return slices.Concat([]byte(parquetmeta.Magic), encoded, binary.LittleEndian.AppendUint32(nil, uint32(len(encoded))), []byte(parquetmeta.Magic))
 }
 
 func outlineOfParquet(t *testing.T, data []byte) string {
@@ -46,17 +48,19 @@ func outlineOfParquet(t *testing.T, data []byte) string {
 func TestParquetTypesAgreeWithSparksOwnSchema(t *testing.T) {
 	data := readSample(t, "legacy.parquet")
 	want := outlineOfParquet(t, data)
-	for name, change := range map[string]func(*footer){
-		"without Spark's schema": func(f *footer) { f.Properties = nil },
-		"with a broken one":      func(f *footer) { f.Properties = []footerProperty{{sparkSchemaKey, "StructType(List())"}} },
-		"with older annotations": func(f *footer) {
+	for name, change := range map[string]func(*parquetmeta.Footer){
+		"without Spark's schema": func(f *parquetmeta.Footer) { f.Properties = nil },
+		"with a broken one": func(f *parquetmeta.Footer) {
+			f.Properties = []parquetmeta.Property{{Key: sparkSchemaKey, Value: "StructType(List())"}}
+		},
+		"with older annotations": func(f *parquetmeta.Footer) {
 			f.Properties = nil
 			for i := range f.Schema {
 				f.Schema[i].LogicalType = format.LogicalType{}
 			}
 		},
 	} {
-		f, err := readFooter(bytes.NewReader(data), int64(len(data)))
+		f, err := parquetmeta.ReadFooter(bytes.NewReader(data), int64(len(data)))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -76,7 +80,7 @@ func TestOlderParquetLists(t *testing.T) {
 	}
 	list := group("tuples", format.Optional, 1)
 	list.ConvertedType = thrift.New(deprecated.List)
-	got := outlineOfParquet(t, parquetWith(t, &footer{Schema: []format.SchemaElement{
+	got := outlineOfParquet(t, parquetWith(t, &parquetmeta.Footer{Schema: []format.SchemaElement{
 		group("root", format.Required, 2),
 		number("bare", format.Repeated),
 		list, group("tuples_tuple", format.Repeated, 1), number("a", format.Optional),
@@ -87,7 +91,7 @@ func TestOlderParquetLists(t *testing.T) {
 }
 
 func TestParquetFileBeyondTheLimitForText(t *testing.T) {
-	path := writeTemp(t, "large", parquetMagic+strings.Repeat("\x00", 9<<20)+string(readSample(t, "int96.parquet")))
+	path := writeTemp(t, "large", parquetmeta.Magic+strings.Repeat("\x00", 9<<20)+string(readSample(t, "int96.parquet")))
 	if text, _, err := ImportFile(path, Options{}); !strings.Contains(text, "{name: seen, type: timestamp}") {
 		t.Errorf("got %v\n%s", err, text)
 	}
@@ -137,7 +141,7 @@ func TestPartitionTypes(t *testing.T) {
 		"true": "string", "inf": "string", "0x10": "string", "%31": "string",
 		"2024-03-01": "date", "2024-3-1": "string", "2024-02-30": "string", "2024-03-01,1": "string",
 		"2024-03-01 10%3A00%3A00.5": "timestamp", "2024-03-01 10%3A00%3A00.123": "string", "2024-03-01T10%3A00%3A00": "string",
-		"2024-03-01,2024-03-01 10%3A00%3A00": "timestamp", nullPartition + ",1": "integer", nullPartition: "string",
+		"2024-03-01,2024-03-01 10%3A00%3A00": "timestamp", datafolder.NullValue + ",1": "integer", datafolder.NullValue: "string",
 	} {
 		paths := []string{"_temporary/k=x/part-0.parquet"}
 		for value := range strings.SplitSeq(values, ",") {

@@ -3,11 +3,11 @@ package importers
 import (
 	"cmp"
 	"fmt"
-	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/invaract/invaract-lint/internal/formats/datafolder"
 )
 
 // folderReader walks a table's folder for its partitions.
@@ -22,7 +22,7 @@ type folderReader struct {
 
 func (im *importer) parquetFolder() []*table {
 	r := &folderReader{importer: im}
-	r.walk("", nil, nil)
+	r.walk()
 	if r.sample == "" {
 		im.fail("the folder has no Parquet file, at its top or in key=value folders. Name one table's folder, or a file")
 	}
@@ -35,7 +35,7 @@ func (im *importer) parquetFolder() []*table {
 		return nil
 	}
 	r.addPartitions(t)
-	if _, err := os.Stat(filepath.Join(im.file, "_delta_log")); err == nil {
+	if datafolder.TableFormat(im.file) == datafolder.Delta {
 		t.format = "delta"
 		im.warn("", "the Delta log is not read, so the schema may be out of date. Import what df.schema.json() gives, to be sure")
 	}
@@ -50,52 +50,42 @@ func (im *importer) parquetFolder() []*table {
 	return []*table{t}
 }
 
-// isHidden reports whether Spark passes over a name, such as _SUCCESS or a checksum's.
-func isHidden(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") && !strings.Contains(name, "=") || strings.HasSuffix(name, "._COPYING_")
-}
-
-func (r *folderReader) walk(folder string, keys, values []string) {
-	entries, err := os.ReadDir(filepath.Join(r.file, folder))
+// walk takes in one Parquet file of each folder.
+func (r *folderReader) walk() {
+	files, err := datafolder.Files(r.file, func(folder string) bool {
+		r.warn("", "dropped the folder %s, whose name is not key=value", filepath.ToSlash(folder))
+		return false
+	})
 	if err != nil {
 		r.fail("%w", err)
 	}
-	hasFile := false
-	for _, entry := range entries {
-		path := filepath.Join(folder, entry.Name())
-		key, value, isPartition := strings.Cut(entry.Name(), "=")
-		switch {
-		case r.err != nil || isHidden(entry.Name()):
-		case entry.IsDir() && isPartition && key != "":
-			r.walk(path, append(slices.Clip(keys), unescaped(key)), append(slices.Clip(values), value))
-		case entry.IsDir():
-			r.warn("", "dropped the folder %s, whose name is not key=value", filepath.ToSlash(path))
-		case !hasFile && isParquetFile(filepath.Join(r.file, path)):
-			hasFile = true
-			r.partition(path, keys, values)
+	isTaken := map[string]bool{}
+	for _, file := range files {
+		folder := filepath.Dir(file.Path)
+		if r.err == nil && !isTaken[folder] && isParquetFile(filepath.Join(r.file, file.Path)) {
+			isTaken[folder] = true
+			r.partition(file)
 		}
 	}
 }
 
-// unescaped undoes the %3A by which Spark writes a colon in a folder's name, and the like.
-func unescaped(text string) string {
-	plain, _ := url.PathUnescape(text) // it is empty if a % starts no escape
-	return cmp.Or(plain, text)
-}
-
 // partition takes in the keys and values that lead to a file.
-func (r *folderReader) partition(file string, keys, values []string) {
+func (r *folderReader) partition(file datafolder.File) {
+	var keys []string
+	for _, p := range file.Partitions {
+		keys = append(keys, p.Key)
+	}
 	if r.sample == "" {
-		r.sample = file
+		r.sample = file.Path
 		r.keys = keys
 		r.types = make([]string, len(keys))
 	}
 	if !slices.EqualFunc(keys, r.keys, strings.EqualFold) {
-		r.fail("%s and %s lie under different partition keys. Name one table's folder, or one of the files", filepath.ToSlash(r.sample), filepath.ToSlash(file))
+		r.fail("%s and %s lie under different partition keys. Name one table's folder, or one of the files", filepath.ToSlash(r.sample), filepath.ToSlash(file.Path))
 		return
 	}
-	for i, value := range values {
-		r.types[i] = widerType(r.types[i], partitionType(value))
+	for i, p := range file.Partitions {
+		r.types[i] = widerType(r.types[i], partitionType(p))
 	}
 }
 

@@ -9,12 +9,10 @@ import (
 	"time"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/formats/datafolder"
 )
 
-const (
-	nullPartition = "__HIVE_DEFAULT_PARTITION__"
-	mostDigits    = 38
-)
+const mostDigits = 38
 
 var (
 	javaDecimal = regexp.MustCompile(`^[-+]?(\d+)(?:\.(\d*))?(?:[eE]([-+]?\d{1,4}))?$`)
@@ -24,10 +22,11 @@ var (
 )
 
 // partitionType is the type that Spark infers for the value in a folder's name. It is "" for NULL.
-func partitionType(value string) string {
-	timestamp := partitionTimestamp.FindStringSubmatch(unescaped(value))
+func partitionType(p datafolder.Partition) string {
+	value := p.Spelled
+	timestamp := partitionTimestamp.FindStringSubmatch(p.Value())
 	switch digits := wholeDigits(value); {
-	case value == nullPartition:
+	case p.IsNull():
 		return ""
 	case isInteger(value, 32):
 		return "integer"

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/invaract/invaract-lint/internal/formats/odcs"
+	"github.com/invaract/invaract-lint/internal/formats/parquetmeta"
 	"github.com/invaract/invaract-lint/internal/formats/yamldoc"
 	"github.com/invaract/invaract-lint/internal/repo/source"
 	"github.com/invaract/invaract-lint/report"
@@ -43,7 +44,7 @@ func (im *importer) read(data []byte) []*table {
 		im.fail("the file is larger than the limit of %d MiB", yamldoc.MaxBytes>>20)
 		return nil
 	}
-	if file := bytes.NewReader(data); im.From == "parquet" || im.From == "" && (hasParquetName(im.file) || startsAsParquet(file)) {
+	if file := bytes.NewReader(data); im.From == "parquet" || im.From == "" && (hasParquetName(im.file) || parquetmeta.StartsAsParquet(file)) {
 		return im.onlyTable(im.parquet(file, file.Size()))
 	}
 	text := yamldoc.Text(data)

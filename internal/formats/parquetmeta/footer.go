@@ -1,4 +1,5 @@
-package importers
+// Package parquetmeta reads the footer of a Parquet file, which may be damaged, and names its types as Spark does.
+package parquetmeta
 
 import (
 	"encoding/binary"
@@ -11,24 +12,37 @@ import (
 )
 
 const (
-	parquetMagic   = "PAR1"
+	// Magic starts and ends a Parquet file.
+	Magic          = "PAR1"
 	encryptedMagic = "PARE"
 	largestFooter  = 256 << 20
 )
 
-// footer is the part of format.FileMetaData that describes the columns.
+// ErrEncrypted is returned for a footer that cannot be read without a key.
+var ErrEncrypted = errors.New("its Parquet footer is encrypted")
+
+// Footer is the part of format.FileMetaData that describes the columns.
 // parquet.OpenFile would also decode each row group, and it panics on some types and on damage.
-type footer struct {
+type Footer struct {
 	Schema     []format.SchemaElement `thrift:"2,required"`
-	Properties []footerProperty       `thrift:"5,optional"`
+	Properties []Property             `thrift:"5,optional"`
 }
 
-type footerProperty struct {
+// Property is what a writer adds to a footer under a key of its own.
+type Property struct {
 	Key   string `thrift:"1,required"`
 	Value string `thrift:"2,optional"`
 }
 
-func readFooter(file io.ReaderAt, size int64) (*footer, error) {
+// StartsAsParquet reports whether a file has the first bytes of Parquet.
+func StartsAsParquet(file io.ReaderAt) bool {
+	var start [len(Magic)]byte
+	_, err := file.ReadAt(start[:], 0)
+	return err == nil && (string(start[:]) == Magic || string(start[:]) == encryptedMagic)
+}
+
+// ReadFooter reads nothing but the end of the file. If it succeeds, parquet.OpenFile meets no list that is longer than the footer.
+func ReadFooter(file io.ReaderAt, size int64) (*Footer, error) {
 	data, err := footerBytes(file, size)
 	if err != nil {
 		return nil, err
@@ -37,10 +51,10 @@ func readFooter(file io.ReaderAt, size int64) (*footer, error) {
 	var nothing struct {
 		Version int32 `thrift:"1,optional"`
 	}
-	var found footer
+	var found Footer
 	for _, target := range []any{&nothing, &found} {
 		if err := thrift.NewDecoder(new(thrift.CompactProtocol).NewReaderFromBytes(data)).Decode(target); err != nil {
-			return nil, damagedFooter(fmt.Sprintf("%.200s", err))
+			return nil, Damaged(fmt.Sprintf("%.200s", err))
 		}
 	}
 	return &found, nil
@@ -58,17 +72,18 @@ func footerBytes(file io.ReaderAt, size int64) ([]byte, error) {
 	length := int64(binary.LittleEndian.Uint32(trailer[:4]))
 	switch magic := string(trailer[4:]); {
 	case magic == encryptedMagic:
-		return nil, errors.New("its Parquet footer is encrypted. Import what df.schema.json() gives for it")
-	case magic != parquetMagic:
+		return nil, ErrEncrypted
+	case magic != Magic:
 		return nil, errors.New("it does not end in a Parquet footer, so it is cut short or is not Parquet. Give a whole Parquet file")
 	case length > end || length > largestFooter:
-		return nil, damagedFooter(fmt.Sprintf("it claims %d bytes", length))
+		return nil, Damaged(fmt.Sprintf("it claims %d bytes", length))
 	}
 	data := make([]byte, length)
 	_, err := file.ReadAt(data, end-length)
 	return data, err
 }
 
-func damagedFooter(detail string) error {
-	return fmt.Errorf("its Parquet footer is damaged (%s). Copy the file again, or import another of the table's files", detail)
+// Damaged returns the error for a footer that makes no sense.
+func Damaged(detail string) error {
+	return fmt.Errorf("its Parquet footer is damaged (%s). Copy or write the file again", detail)
 }

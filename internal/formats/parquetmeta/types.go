@@ -1,4 +1,4 @@
-package importers
+package parquetmeta
 
 import (
 	"fmt"
@@ -47,8 +47,8 @@ var (
 	}
 )
 
-// annotation returns the node's logical type, or nil if its physical type says all.
-func (n *parquetNode) annotation() format.LogicalTypeValue {
+// Annotation returns a node's logical type, or nil if its physical type says all.
+func Annotation(n *format.SchemaElement) format.LogicalTypeValue {
 	switch {
 	case n.LogicalType.Value != nil || !n.ConvertedType.Valid:
 		return n.LogicalType.Value
@@ -58,9 +58,10 @@ func (n *parquetNode) annotation() format.LogicalTypeValue {
 	return olderAnnotations[n.ConvertedType.V]
 }
 
-func (im *importer) parquetScalar(n *parquetNode, where string) string {
-	name := physicalTypes[n.Type.V]
-	switch logical := n.annotation().(type) {
+// ScalarType returns the type of a leaf, which is empty if it has no valid one, and what is doubtful about that type.
+func ScalarType(n *format.SchemaElement) (name, doubt string) {
+	name = physicalTypes[n.Type.V]
+	switch logical := Annotation(n).(type) {
 	case nil, *format.BsonType, *format.NullType:
 	case *format.StringType, *format.EnumType, *format.JsonType:
 		name = "string"
@@ -71,25 +72,20 @@ func (im *importer) parquetScalar(n *parquetNode, where string) string {
 	case *format.DecimalType:
 		t, _ := sqltypes.Map(fmt.Sprintf("decimal(%d,%d)", logical.Precision, logical.Scale), "spark") // the name is then empty
 		name = t.Name
-		if t.Guessed != "" {
-			im.warn(where, "%s", t.Guessed)
-		}
+		doubt = t.Guessed
 	case *format.TimeType:
 		name = "time"
-		im.warn(where, "it is a time of day, which Spark 3.5 cannot read")
+		doubt = "it is a time of day, which Spark 3.5 cannot read"
 	case *format.TimestampType:
 		name = "timestamp_ntz"
 		if logical.IsAdjustedToUTC {
 			name = "timestamp"
 		}
 		if _, inNanoseconds := logical.Unit.Value.(*format.NanoSeconds); inNanoseconds {
-			im.warn(where, "it is in nanoseconds, which Spark cannot read as a timestamp")
+			doubt = "it is in nanoseconds, which Spark cannot read as a timestamp"
 		}
 	default:
-		im.warn(where, "the logical type %s became %s", logical, name)
+		doubt = fmt.Sprintf("the logical type %s became %s", logical, name)
 	}
-	if name == "" {
-		im.fail("%w", damagedFooter(where+" has no valid type"))
-	}
-	return name
+	return name, doubt
 }
