@@ -9,22 +9,31 @@ import (
 
 // collectSeldom suits a check, which keeps every contract until it ends: Go's default
 // would collect often while there is little to gain.
-func collectSeldom() {
-	if os.Getenv("GOGC") == "" {
-		paceCollector(heap{})
-	}
-}
+func collectSeldom() { pace(growthPercent).start() }
+
+// collectOften suits a check of rows, whose large heap is the digests of keys.
+// Those have no pointers, so a collection costs little, and Go's default would double the memory.
+func collectOften() { pace(smallGrowthPercent).start() }
 
 // heap is the state after a garbage collection, in bytes.
 type heap struct{ live, everAllocated uint64 }
 
-// paceCollector sets when the next collection starts, and does so again after each.
-func paceCollector(before heap) {
+// pace says by how many percent the heap may grow, from its state after the last two collections.
+type pace func(before, now heap) int
+
+func (p pace) start() {
+	if os.Getenv("GOGC") == "" {
+		p.set(heap{})
+	}
+}
+
+// set says when the next collection starts, and does so again after each.
+func (p pace) set(before heap) {
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(samples)
 	now := heap{samples[0].Value.Uint64(), samples[1].Value.Uint64()}
-	debug.SetGCPercent(growthPercent(before, now))
-	runtime.AddCleanup(new(*byte), paceCollector, now)
+	debug.SetGCPercent(p(before, now))
+	runtime.AddCleanup(new(*byte), p.set, now)
 }
 
 // growthPercent lets the heap reach a fixed size. Beyond that it may grow by half,
@@ -40,4 +49,10 @@ func growthPercent(before, now heap) int {
 		least = 200
 	}
 	return max(least, int(100*freeHeap/max(now.live, leastHeap))-100)
+}
+
+// smallGrowthPercent lets a small heap double, and a large one grow by a tenth.
+func smallGrowthPercent(_, now heap) int {
+	const slack = 16 << 20
+	return min(max(int(100*slack/max(now.live, 1)), 10), 100)
 }

@@ -19,3 +19,12 @@ func TestGrowthPercent(t *testing.T) {
 		}
 	}
 }
+
+func TestSmallGrowthPercent(t *testing.T) {
+	const mib = 1 << 20
+	for live, want := range map[uint64]int{0: 100, 8 * mib: 100, 64 * mib: 25, 800 * mib: 10} {
+		if got := smallGrowthPercent(heap{}, heap{live: live}); got != want {
+			t.Errorf("at %d bytes: got %d, want %d", live, got, want)
+		}
+	}
+}

@@ -82,6 +82,7 @@ func (c *dataCommand) Run(a *app) error {
 		options.Files = []string{c.Replay}
 		options.Replay = true
 	}
+	collectOften()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	result, err := rows.Check(ctx, options)

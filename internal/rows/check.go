@@ -139,17 +139,19 @@ func (c *check) eachRow(ctx context.Context, name string, s source, visit func(r
 }
 
 // findRepeats is a pass of its own, because the first row of a repeated key is bad too.
-func (c *check) findRepeats(ctx context.Context) (repeats, error) {
-	seen := repeats{}
+func (c *check) findRepeats(ctx context.Context) (*repeats, error) {
+	seen := newRepeats(c.rules)
 	if len(c.rules.keys) == 0 {
 		return seen, nil
 	}
-	return seen, c.eachFile(func(name string, s source) error {
+	err := c.eachFile(func(name string, s source) error {
 		return c.eachRow(ctx, name, s, func(_ int64, v *verdict) error {
-			c.rules.countKeys(v, seen)
+			seen.count(v)
 			return nil
 		})
 	})
+	seen.settle()
+	return seen, err
 }
 
 func (c *check) judgeAll(ctx context.Context) error {
@@ -167,7 +169,7 @@ func (c *check) judgeAll(ctx context.Context) error {
 		before := c.tally.Read
 		err := c.eachRow(ctx, name, s, func(row int64, v *verdict) error {
 			c.rules.judgeOrders(v)
-			c.rules.judgeKeys(v, seen)
+			seen.judge(v)
 			c.tally.count(name, row, s, v.violations)
 			if len(v.violations) == 0 || !c.Block {
 				return out.keep(s)
