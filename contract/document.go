@@ -1,6 +1,8 @@
 package contract
 
 import (
+	"strconv"
+
 	"github.com/invaract/invaract-lint/internal/formats/odcs"
 	"github.com/invaract/invaract-lint/internal/formats/yamldoc"
 	"github.com/invaract/invaract-lint/report"
@@ -12,6 +14,7 @@ func (c *Contract) Document() map[string]any {
 	document := map[string]any{}
 	if root := tree(c.source); root != nil {
 		markText(root)
+		addAgesInSeconds(root)
 		document, _ = root.Value().(map[string]any)
 	}
 	extensions := make(map[string]any, len(c.Extensions))
@@ -40,6 +43,18 @@ func tree(source string) *yamldoc.Node {
 		}
 	}
 	return root
+}
+
+// addAgesInSeconds lets a policy compare ages. CEL's durations have no unit for days.
+func addAgesInSeconds(root *yamldoc.Node) {
+	for _, key := range []string{"inputs", "outputs"} {
+		for dataset := range root.Get(key).All {
+			if freshness := dataset.Get("freshness"); freshness != nil {
+				seconds := parseAge(freshness.Get("maxAge").String())
+				freshness.Set("maxAgeSeconds", yamldoc.NewPlain(strconv.FormatInt(seconds, 10)))
+			}
+		}
+	}
 }
 
 // markText keeps the names that the reader took as typed, such as NO or 2024, from becoming booleans and numbers.

@@ -51,15 +51,23 @@ func (r reader) age(n *yamldoc.Node) int64 {
 	if n == nil {
 		return 0
 	}
+	seconds := parseAge(n.String())
+	if seconds == 0 {
+		r.FailFor(yamldoc.WrongType, n, "expected an age, found "+yamldoc.Describe(n),
+			"Write a whole number above 0 and one of s, m, h and d, such as 30m, 6h or 2d.")
+	}
+	return seconds
+}
+
+// parseAge returns 0 for a text that is no age.
+func parseAge(text string) (seconds int64) {
 	for _, unit := range ageUnits {
-		digits, hasUnit := strings.CutSuffix(n.String(), unit.suffix)
+		digits, hasUnit := strings.CutSuffix(text, unit.suffix)
 		count, err := strconv.ParseInt(strings.TrimSpace(digits), 10, 32)
 		if hasUnit && err == nil && count > 0 {
 			return count * unit.seconds
 		}
 	}
-	r.FailFor(yamldoc.WrongType, n, "expected an age, found "+yamldoc.Describe(n),
-		"Write a whole number above 0 and one of s, m, h and d, such as 30m, 6h or 2d.")
 	return 0
 }
 
@@ -121,9 +129,8 @@ func (r reader) threshold(d *Dataset, n *yamldoc.Node) ServiceLevel {
 	return level
 }
 
-// thresholdFields returns the type of the last field. Without a schema, any value is text.
-func (r reader) thresholdFields(level *ServiceLevel, d *Dataset, list *yamldoc.Node) Type {
-	fieldType := Type{Name: "string"}
+// thresholdFields returns the type of the last field. It has no name if the schema is a producer's.
+func (r reader) thresholdFields(level *ServiceLevel, d *Dataset, list *yamldoc.Node) (fieldType Type) {
 	if !r.Is(list, yamldoc.List) {
 		return fieldType
 	}
@@ -152,16 +159,29 @@ func (r reader) thresholdValues(level *ServiceLevel, n *yamldoc.Node, fieldType 
 	case level.Measure == InvalidValues && values == nil && regex == nil:
 		r.Fail(n, "nothing says which values are valid", "Give 'values', 'regex' or both.")
 	}
-	if values != nil {
-		level.Values = r.literals(values, fieldType)
+	level.Values = r.thresholdLiterals(values, fieldType)
+	if regex == nil {
+		return
 	}
-	if regex != nil {
-		level.Regex = r.regex(regex)
-		r.warnMisfit(regex, Pattern, fieldType)
-	}
-	if regex != nil && level.Regex == "" {
+	level.Regex = r.regex(regex)
+	if level.Regex == "" {
 		r.Fail(regex, "the regular expression is empty", "Write one that a valid value matches as a whole.")
 	}
+	if fieldType.Name != "" {
+		r.warnMisfit(regex, Pattern, fieldType)
+	}
+}
+
+func (r reader) thresholdLiterals(list *yamldoc.Node, fieldType Type) (values []string) {
+	if fieldType.Name != "" || list == nil || list.Kind != yamldoc.List || len(list.Children) == 0 {
+		return r.literals(list, fieldType)
+	}
+	for item := range list.All {
+		if r.Is(item, yamldoc.Scalar) {
+			values = append(values, item.Text)
+		}
+	}
+	return values
 }
 
 // isPossible reports whether some count, or share, is within the bounds.

@@ -59,7 +59,7 @@ func (l ServiceLevel) String() string {
 	}
 	switch l.Measure {
 	case Freshness:
-		parts = append(parts, "maxAge="+formatAge(l.Max.Number().Num().Int64()))
+		parts = append(parts, "maxAge="+l.MaxAge())
 	case RowCount:
 		parts = append(parts, l.boundLabels("min", "max")...)
 	default:
@@ -87,8 +87,9 @@ func (l ServiceLevel) boundLabels(minKey, maxKey string) (labels []string) {
 	return labels
 }
 
-// formatAge uses the longest unit that leaves no remainder.
-func formatAge(seconds int64) string {
+// MaxAge returns the bound of a Freshness as it is written, in the longest unit that leaves no remainder.
+func (l ServiceLevel) MaxAge() string {
+	seconds := l.Max.Number().Num().Int64()
 	for _, unit := range ageUnits {
 		if seconds%unit.seconds == 0 {
 			return fmt.Sprint(seconds/unit.seconds, unit.suffix)

@@ -133,6 +133,7 @@ const (
 
 // Rows.
 const (
-	DataSchemaMismatch Code = "DATA_SCHEMA_MISMATCH"
-	DataRowViolation   Code = "DATA_ROW_VIOLATION"
+	DataSchemaMismatch        Code = "DATA_SCHEMA_MISMATCH"
+	DataRowViolation          Code = "DATA_ROW_VIOLATION"
+	DataServiceLevelViolation Code = "DATA_SERVICE_LEVEL_VIOLATION"
 )

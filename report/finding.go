@@ -49,6 +49,7 @@ type Finding struct {
 	Field       string `json:"field,omitempty"`
 	PolicyID    string `json:"policyId,omitempty"`
 	// Rule and Count belong to a DataRowViolation: the rule, and the number of rows that break it.
+	// A DataServiceLevelViolation has its measure, and the rows that were counted.
 	Rule  string `json:"rule,omitempty"`
 	Count int64  `json:"count,omitempty"`
 	// Samples holds the first few of those rows.

@@ -16,6 +16,7 @@ import (
 	"github.com/invaract/invaract-lint/internal/repo/project"
 	"github.com/invaract/invaract-lint/internal/rows"
 	"github.com/invaract/invaract-lint/internal/rulespec"
+	"github.com/invaract/invaract-lint/internal/values"
 	"github.com/invaract/invaract-lint/report"
 	"github.com/invaract/invaract-lint/report/render"
 )
@@ -29,6 +30,7 @@ type dataCommand struct {
 	DLQ      string   `help:"Write the bad rows to this dead-letter file. Needs --mode block." placeholder:"FILE" name:"dlq"`
 	Replay   string   `help:"Check the rows of a dead-letter file again." placeholder:"DLQ"`
 	EmitSQL  bool     `help:"Print Spark SQL that splits the rows by the same constraints." name:"emit-sql"`
+	Now      string   `help:"The time at which freshness is judged, such as 2027-03-15T06:00:00Z. Without a zone, it is in UTC. Default: the clock." placeholder:"TIME"`
 	outputFlags
 }
 
@@ -50,6 +52,10 @@ func (c *dataCommand) Run(a *app) error {
 	if err := c.checkUsage(); err != nil {
 		return err
 	}
+	now, err := c.now()
+	if err != nil {
+		return err
+	}
 	// The policy can switch on rejectUndeclaredFields, which the SQL does not check.
 	request := project.Request{NoPolicy: c.EmitSQL}
 	if !c.EmitSQL {
@@ -66,7 +72,7 @@ func (c *dataCommand) Run(a *app) error {
 		return err
 	}
 	if c.EmitSQL {
-		return c.emitSQL(a.stdout, dataset, view.Settings.Locations)
+		return c.emitSQL(a.stdout, dataset, view.Settings.Locations, now)
 	}
 	options := rows.Options{
 		Contract:         u.Contract(),
@@ -76,6 +82,7 @@ func (c *dataCommand) Run(a *app) error {
 		Out:              c.Out,
 		DeadLetters:      c.DLQ,
 		RejectUndeclared: slices.Contains(view.Settings.OptionsFor(u), rulespec.RejectUndeclaredFields),
+		Now:              now,
 		Progress:         a.rowProgress(),
 	}
 	if c.Replay != "" {
@@ -93,6 +100,21 @@ func (c *dataCommand) Run(a *app) error {
 		return err
 	}
 	return errReported
+}
+
+// now is zero for SQL that should read Spark's clock.
+func (c *dataCommand) now() (time.Time, error) {
+	switch {
+	case c.Now == "" && c.EmitSQL:
+		return time.Time{}, nil
+	case c.Now == "":
+		return time.Now(), nil
+	}
+	given, err := values.Parse(c.Now, contract.Type{Name: "timestamp"})
+	if err != nil {
+		return time.Time{}, usage("--now: '%s' is not a time. Write one such as 2027-03-15T06:00:00Z", c.Now)
+	}
+	return time.UnixMicro(given.Int), nil
 }
 
 func (c *dataCommand) dataset(u *project.Unit) (*contract.Dataset, error) {
@@ -116,7 +138,7 @@ func (c *dataCommand) dataset(u *project.Unit) (*contract.Dataset, error) {
 	return nil, usage("choose one of the datasets of %s with --dataset: %s", c.Contract, strings.Join(names, ", "))
 }
 
-func (c *dataCommand) emitSQL(out io.Writer, dataset *contract.Dataset, locations map[string]string) error {
+func (c *dataCommand) emitSQL(out io.Writer, dataset *contract.Dataset, locations map[string]string, now time.Time) error {
 	from := string(dataset.Location.Resolve(locations))
 	if len(c.Files) > 0 {
 		from = c.Files[0]
@@ -124,7 +146,7 @@ func (c *dataCommand) emitSQL(out io.Writer, dataset *contract.Dataset, location
 	if strings.HasPrefix(from, "ref://") {
 		return usage("--emit-sql: name the table or path that %s stands for", from)
 	}
-	sql, err := rows.SQL(dataset, from)
+	sql, err := rows.SQL(dataset, from, now)
 	if err == nil {
 		_, err = io.WriteString(out, sql)
 	}

@@ -59,9 +59,14 @@ func settingsOf(n *yamldoc.Node, without string) string {
 		if entry.Key == without || slices.Contains(forPeople, entry.Key) {
 			continue
 		}
-		text := spelled(entry)
-		if entry.Key == "columns" {
+		var text string
+		switch entry.Key {
+		case "columns":
 			text = columnsOf(entry)
+		case "config":
+			text = configOf(entry)
+		default:
+			text = spelled(entry)
 		}
 		if text != "" {
 			entries = append(entries, entry.Key+": "+text+"\n")
@@ -69,6 +74,18 @@ func settingsOf(n *yamldoc.Node, without string) string {
 	}
 	slices.Sort(entries)
 	return strings.Join(entries, "")
+}
+
+// configOf leaves out the keys for people, which dbt also takes under config.
+func configOf(n *yamldoc.Node) string {
+	settings := *n
+	settings.Children = slices.DeleteFunc(slices.Clone(n.Children), func(entry yamldoc.Node) bool {
+		return slices.Contains(forPeople, entry.Key)
+	})
+	if n.Kind == yamldoc.Map && len(settings.Children) == 0 {
+		return ""
+	}
+	return spelled(&settings)
 }
 
 // columnsOf leaves out a column that is only described or tested.

@@ -42,6 +42,9 @@ func (d *drafter) redraft(j *job, plan *plans.Snapshot, recordedWith *contract.C
 		if d.canInherit(g, input) || isCoveredBy(input, datasetAt(c.Outputs, input.Location)) {
 			*input = contract.Dataset{Name: input.Name, Location: input.Location}
 		}
+		if t, _ := d.schemas.at(input.Location.Resolve(locations)); t != nil {
+			j.remarks = append(j.remarks, addFreshness(input, t)...)
+		}
 	}
 	nameDatasets(c)
 	settings := d.usedSettings(j, code)

@@ -142,10 +142,11 @@ func (d *drafter) addTable(n *dbtNode, fields []*contract.Field, origin string) 
 		return false
 	}
 	if t == nil {
-		t = &table{importers.Table{Name: n.table(), Dataset: &contract.Dataset{Fields: fields}}, origin}
+		t = &table{Table: importers.Table{Name: n.table(), Dataset: &contract.Dataset{Fields: fields}}, origin: origin}
 		d.schemas.add(t)
 	}
 	n.addTo(t.Dataset)
+	t.freshnessRemark = n.addFreshnessTo(t.Dataset)
 	return true
 }
 

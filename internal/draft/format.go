@@ -103,11 +103,21 @@ func datasetNode(d *contract.Dataset) *node {
 		Set("csv", csvNode(d.CSV)).
 		Set("saveMode", yamldoc.NewText(d.SaveMode)).
 		Set("partitionOverwriteMode", yamldoc.NewText(d.PartitionOverwriteMode)).
-		Set("derivedFrom", textList(d.DerivedFrom))
+		Set("derivedFrom", textList(d.DerivedFrom)).
+		Set("freshness", freshnessNode(d.ServiceLevels))
 	if d.DerivedFrom != nil && len(d.DerivedFrom) == 0 {
 		n.Set("derivedFrom", &node{Kind: yamldoc.List})
 	}
 	return n.Set("schema", unlessEmpty(yamldoc.NewMap().Set("fields", listOf(d.Fields, fieldNode))))
+}
+
+func freshnessNode(levels []contract.ServiceLevel) *node {
+	for _, level := range levels {
+		if level.Measure == contract.Freshness {
+			return yamldoc.NewMap().Set("field", text(level.Fields[0])).Set("maxAge", text(level.MaxAge()))
+		}
+	}
+	return nil
 }
 
 func csvNode(options map[string]string) *node {
@@ -120,6 +130,8 @@ func csvNode(options map[string]string) *node {
 
 func fieldNode(f *contract.Field) *node {
 	n := yamldoc.NewMap().Set("name", text(f.Name)).Set("type", yamldoc.NewText(f.Type))
+	n.Set("anyWidth", flag(f.AnyWidth))
+	n.Set("dateFormat", yamldoc.NewText(f.DateFormat))
 	// A field that is required is not nullable, unless it says so.
 	n.Set("required", flag(f.Required && !f.Nullable))
 	if !f.Required && !f.Nullable {

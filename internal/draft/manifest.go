@@ -45,6 +45,10 @@ type dbtNode struct {
 		Nodes []string `json:"nodes"`
 	} `json:"depends_on"`
 
+	// These belong to a source.
+	LoadedAtField string       `json:"loaded_at_field"`
+	Freshness     dbtFreshness `json:"freshness"`
+
 	// These belong to a test.
 	AttachedNode string `json:"attached_node"`
 	ColumnName   string `json:"column_name"`

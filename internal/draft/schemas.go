@@ -28,6 +28,8 @@ type schemas struct {
 type table struct {
 	importers.Table
 	origin string
+	// freshnessRemark says how a dbt source's freshness differs from the table's.
+	freshnessRemark string
 }
 
 func (t *table) String() string { return strings.Join(t.Name, ".") + " in " + t.origin }
@@ -54,7 +56,7 @@ func (s *schemas) read(named string, options importers.Options) error {
 		}
 		s.files = append(s.files, named)
 		for _, t := range tables {
-			s.add(&table{t, filepath.ToSlash(named)})
+			s.add(&table{Table: t, origin: filepath.ToSlash(named)})
 		}
 		return nil
 	}

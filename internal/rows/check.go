@@ -28,6 +28,8 @@ type Options struct {
 	Block bool
 	// Out and DeadLetters name the files to write, if any.
 	Out, DeadLetters string
+	// Now is the time at which freshness is judged.
+	Now time.Time
 	// Progress, if set, is told now and then how many rows of a file were read.
 	Progress func(file string, rows int64)
 }
@@ -37,6 +39,7 @@ type check struct {
 	rules          *rules
 	runID, started string
 	tally          tally
+	meters         []*meter
 	notes          []report.Finding
 }
 
@@ -47,6 +50,7 @@ func Check(ctx context.Context, options Options) (*report.Report, error) {
 	for _, what := range c.rules.unchecked {
 		c.note(report.Warning, c.Dataset.Position, "not checked: %s", what)
 	}
+	c.noteOtherUnchecked()
 	err := c.compareSchemas()
 	if err == nil && !report.HasError(c.notes) {
 		err = c.judgeAll(ctx)
@@ -66,6 +70,20 @@ func (c *check) note(severity report.Severity, at report.Position, format string
 	f.Severity = severity
 	c.notes = append(c.notes, f)
 	return &c.notes[len(c.notes)-1]
+}
+
+// noteOtherUnchecked names the rules that a contract could not state, and those that a part of the rows cannot answer.
+func (c *check) noteOtherUnchecked() {
+	for _, what := range c.Dataset.Unchecked {
+		f := report.ODCSNotMapped.At(c.Dataset.Position, "not checked: %s", what)
+		f.Severity = report.Warning
+		c.notes = append(c.notes, f.Fix("Check it with a tool that runs ODCS quality rules on data."))
+	}
+	for _, l := range c.rules.levels {
+		if c.Replay {
+			c.note(report.Note, l.Position, "not checked: %s, since dead letters are only a part of the rows", l.ServiceLevel)
+		}
+	}
 }
 
 // eachFile opens the files in turn.
@@ -159,6 +177,9 @@ func (c *check) judgeAll(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if !c.Replay {
+		c.meters = newMeters(c.rules)
+	}
 	out, err := createOutputs(c.Options)
 	defer out.discard()
 	if err != nil {
@@ -170,6 +191,9 @@ func (c *check) judgeAll(ctx context.Context) error {
 		err := c.eachRow(ctx, name, s, func(row int64, v *verdict) error {
 			c.rules.judgeOrders(v)
 			seen.judge(v)
+			for _, m := range c.meters {
+				m.see(v)
+			}
 			c.tally.count(name, row, s, v.violations)
 			if len(v.violations) == 0 || !c.Block {
 				return out.keep(s)
@@ -190,5 +214,6 @@ func (c *check) judgeAll(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	c.notes = append(c.notes, breaches(c.meters, c.Now, c.Block)...)
 	return out.commit()
 }

@@ -6,14 +6,12 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 
 	"github.com/invaract/invaract-lint/internal/javatext"
-	"github.com/invaract/invaract-lint/internal/values"
 )
 
 // csvLayout is what is needed to read one record. A dead letter keeps it.
@@ -77,18 +75,10 @@ func loosely(name string) string {
 }
 
 func withFormat(f *field, format string) (*field, error) {
-	pattern, err := javatext.ParsePattern(format)
-	layouts, errLayouts := pattern.Layouts()
 	formatted := *f
-	formatted.parse = func(text string) (values.Value, bool) {
-		for _, layout := range layouts {
-			if at, err := time.Parse(layout, text); err == nil {
-				return values.OfTime(at, f.dataType), true
-			}
-		}
-		return values.Value{}, false
-	}
-	return &formatted, cmp.Or(err, errLayouts)
+	var err error
+	formatted.parse, err = dateParser(format, f.dataType)
+	return &formatted, err
 }
 
 // mismatches compares the header with the contract.

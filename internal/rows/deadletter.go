@@ -105,6 +105,7 @@ func (s *replaySource) next(v *verdict) (more bool, err error) {
 		}
 	}
 	text := s.current().text
+	v.hasISODates = s.letter.Format == formatParquet
 	if s.csv == nil {
 		s.judgeDocument(v, decodeDocument([]byte(text)))
 		return true, nil

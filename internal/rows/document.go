@@ -128,6 +128,7 @@ func (r *rules) value(v *verdict, f *field, t contract.Type, given any) values.V
 	case !fits:
 		shown, _ := json.Marshal(given) // it came from JSON
 		v.add(f, ruleType, "a "+t.String(), string(shown))
+		return values.Value{}
 	case !f.dataType.IsContainer():
 		return v.scalar(f, text)
 	default:
@@ -138,8 +139,11 @@ func (r *rules) value(v *verdict, f *field, t contract.Type, given any) values.V
 			r.value(v, f, t.Elements[len(t.Elements)-1], element)
 		}
 	}
-	return values.Value{}
+	return nested
 }
+
+// nested stands for a struct, array or map that is not NULL.
+var nested = values.OfText("")
 
 // scalarText takes a number as a string only where a JSON number would damage it.
 func scalarText(t contract.Type, given any) (text string, fits bool) {

@@ -97,6 +97,7 @@ func (s *parquetSource) next(v *verdict) (more bool, err error) {
 		s.leaves[value.Column()] = append(s.leaves[value.Column()], value)
 	}
 	s.document, _ = s.root.one(slices.Clone(s.leaves)).(map[string]any)
+	v.hasISODates = true
 	s.judgeDocument(v, s.document)
 	return true, nil
 }

@@ -37,12 +37,14 @@ type violation struct {
 // field is a declared field, prepared for judging values.
 type field struct {
 	*contract.Field
-	path      string
-	dataType  contract.Type
-	parse     func(string) (values.Value, bool)
-	checks    []*values.Check
-	members   []*field
-	sensitive bool
+	path     string
+	dataType contract.Type
+	parse    parser
+	// parseFormatted is set if the field has a date format. It reads the values in a file of text.
+	parseFormatted parser
+	checks         []*values.Check
+	members        []*field
+	sensitive      bool
 }
 
 // order is one clause of a fieldRange, between two top-level fields.
@@ -64,6 +66,7 @@ type rules struct {
 	fields []*field
 	orders []order
 	keys   []key
+	levels []*level
 	// unchecked words the demands that cannot be judged.
 	unchecked        []string
 	rejectUndeclared bool
@@ -89,13 +92,15 @@ func newRules(d *contract.Dataset, rejectUndeclared bool) *rules {
 	if primary.fields != nil {
 		r.keys = append(r.keys, primary)
 	}
+	r.addLevels(d.ServiceLevels)
 	return r
 }
 
 func (r *rules) prepare(declared []*contract.Field, parent string, sensitive bool) (fields []*field) {
 	for _, each := range declared {
-		f := &field{Field: each, path: contract.FieldPath(parent, each.Name), dataType: each.ResolvedType(), sensitive: sensitive || len(each.SensitivityTags) > 0}
-		f.parse, f.members = values.Parser(f.dataType), r.prepare(each.Members(), f.path, f.sensitive)
+		f := &field{Field: each, path: contract.FieldPath(parent, each.Name), sensitive: sensitive || len(each.SensitivityTags) > 0}
+		r.setType(f)
+		f.members = r.prepare(each.Members(), f.path, f.sensitive)
 		for _, c := range each.Constraints {
 			if check, err := values.Compile(c, f.dataType); err != nil || c.Kind == contract.FieldRange && parent != "" {
 				r.unchecked = append(r.unchecked, fmt.Sprintf("%s on '%s'", c, f.path))
@@ -141,6 +146,8 @@ type verdict struct {
 	// cells holds the top-level values. One that did not parse is NULL.
 	cells      []values.Value
 	violations []violation
+	// hasISODates is set for a row from Parquet, whose dates are in no declared format.
+	hasISODates bool
 }
 
 func (v *verdict) add(f *field, rule, expected, actual string) *violation {
@@ -171,7 +178,16 @@ func (v *verdict) scalar(f *field, text string) values.Value {
 	if f.parse == nil {
 		return values.OfText(text)
 	}
-	value, ok := f.parse(text)
+	isFormatted := f.parseFormatted != nil && !v.hasISODates
+	parse := f.parse
+	if isFormatted {
+		parse = f.parseFormatted
+	}
+	value, ok := parse(text)
+	if !ok && isFormatted {
+		v.add(f, ruleType, "a "+f.dataType.String()+" like "+f.DateFormat, text)
+		return values.Value{}
+	}
 	if !ok {
 		v.add(f, ruleType, "a "+f.dataType.String(), text).hint = hintFor(f.dataType, text)
 		return values.Value{}
@@ -191,7 +207,7 @@ func hintFor(t contract.Type, text string) string {
 	case t.IsNumeric() && decimalComma.MatchString(text):
 		return "a comma in a number is ambiguous: it may be a decimal comma or separate thousands. Save numbers with a decimal point, and without separators"
 	case !t.IsNumeric() && ambiguousDate.MatchString(text) && !isoDate.MatchString(text):
-		return "such a date is ambiguous: the day or the month may come first. Save dates as YYYY-MM-DD, or declare csv.dateFormat or csv.timestampFormat"
+		return "such a date is ambiguous: the day or the month may come first. Save dates as YYYY-MM-DD, or declare the field's dateFormat, csv.dateFormat or csv.timestampFormat"
 	case t.IsIntegral() && strings.ContainsAny(text, ".eE") && values.Number(text) != nil:
 		return "a whole number may not have a point or an exponent, which Spark would not read either. Save it as digits alone"
 	case t.Name == "decimal" && values.Number(text) != nil:

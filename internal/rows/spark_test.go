@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 	"testing"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/report"
 )
 
 // boundaries gives, for each field, values on both sides of its rules. The first is good.
@@ -49,28 +51,34 @@ type split struct {
 	want sides
 }
 
-// splitOnSpark runs the scripts in one session, with ANSI off and on. It copies the last one's good rows to Parquet.
-func splitOnSpark(t *testing.T, copyTo string, splits ...split) {
+// runOnSpark gives SQL scripts to a program in testdata, which has a result for each with ANSI off, and then on.
+func runOnSpark[Result any](t *testing.T, scripts []string, program string, args ...string) (results []Result) {
 	t.Helper()
-	var scripts []string
-	for _, each := range splits {
-		scripts = append(scripts, each.sql)
-	}
 	input, _ := json.Marshal(scripts)
-	script, _ := filepath.Abs("testdata/split.py")
-	cmd := exec.CommandContext(t.Context(), cmp.Or(os.Getenv("PYSPARK_PYTHON"), "python3"), script, copyTo)
+	program, _ = filepath.Abs(filepath.Join("testdata", program))
+	python := cmp.Or(os.Getenv("PYSPARK_PYTHON"), "python3")
+	cmd := exec.CommandContext(t.Context(), python, append([]string{"-B", program}, args...)...)
 	var log bytes.Buffer
 	cmd.Dir = t.TempDir()
 	cmd.Env = append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1")
 	cmd.Stdin = bytes.NewReader(input)
 	cmd.Stderr = &log
 	out, err := cmd.Output()
-	var results []sides
 	err = cmp.Or(err, json.Unmarshal(out, &results))
-	if err != nil || len(results) != 2*len(splits) {
+	if err != nil || len(results) != 2*len(scripts) {
 		t.Fatalf("%v\n%.4000s", err, &log)
 	}
-	for i, got := range results {
+	return results
+}
+
+// splitOnSpark runs the scripts in one session. It copies the last one's good rows to Parquet.
+func splitOnSpark(t *testing.T, copyTo string, splits ...split) {
+	t.Helper()
+	var scripts []string
+	for _, each := range splits {
+		scripts = append(scripts, each.sql)
+	}
+	for i, got := range runOnSpark[sides](t, scripts, "split.py", copyTo) {
 		if each := splits[i/2]; !slices.Equal(got.Good, each.want.Good) || !slices.Equal(got.Bad, each.want.Bad) {
 			t.Errorf("Spark's split is\n%v, and ours\n%v, for\n%s", got, each.want, each.sql)
 		}
@@ -79,7 +87,7 @@ func splitOnSpark(t *testing.T, copyTo string, splits ...split) {
 
 func emitted(t *testing.T, c *contract.Contract, from string) string {
 	t.Helper()
-	sql, err := SQL(c.Outputs[0], from)
+	sql, err := SQL(c.Outputs[0], from, noon)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -146,4 +154,38 @@ func TestEmittedSQLSplitsAlikeOnSpark(t *testing.T) {
 		t.Errorf("the good rows, as Spark writes them to Parquet, give %+v: %+v", got.Rows, got.Findings)
 	}
 	t.Logf("%d good and %d bad rows", len(local.Good), len(local.Bad))
+}
+
+// verdicts is the view of the service levels: whether each is met, by its label.
+type verdicts map[string]bool
+
+// localVerdicts returns what a local check finds of each service level.
+func localVerdicts(t *testing.T, c *contract.Contract, file string) verdicts {
+	t.Helper()
+	findings := measure(t, c, Options{Files: []string{file}}).Findings
+	local := verdicts{}
+	for _, level := range c.Outputs[0].ServiceLevels {
+		isBreach := func(f report.Finding) bool { return strings.HasPrefix(f.Message, level.String()+" is not met") }
+		local[level.String()] = !slices.ContainsFunc(findings, isBreach)
+	}
+	return local
+}
+
+func TestEmittedSQLMeasuresAlikeOnSpark(t *testing.T) {
+	// One dataset gets the levels of all cases, so that each source is one query.
+	c := buoysWith(t, "")
+	for _, each := range levelCases {
+		for _, level := range []string{each.met, each.missed} {
+			c.Outputs[0].ServiceLevels = append(c.Outputs[0].ServiceLevels, buoysWith(t, level).Outputs[0].ServiceLevels...)
+		}
+	}
+	full, empty := save(t, "in.jsonl", buoyRows), save(t, "empty.jsonl", "")
+	const copyToTable = "CREATE TABLE IF NOT EXISTS buoys USING parquet AS SELECT * FROM orders_good;\n"
+	scripts := []string{emitted(t, c, empty), emitted(t, c, full) + copyToTable, emitted(t, c, "default.buoys")}
+	wanted := []verdicts{localVerdicts(t, c, empty), localVerdicts(t, c, full), localVerdicts(t, c, full)}
+	for i, got := range runOnSpark[verdicts](t, scripts, "levels.py") {
+		if want := wanted[i/2]; !maps.Equal(got, want) {
+			t.Errorf("Spark finds\n%v, and we\n%v, for\n%s", got, want, scripts[i/2])
+		}
+	}
 }

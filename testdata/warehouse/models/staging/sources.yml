@@ -4,6 +4,11 @@ sources:
     tables:
       - name: calls
         description: One row for each ship that calls.
+        config:
+          loaded_at_field: arrived_at
+          freshness:
+            warn_after: {count: 12, period: hour}
+            error_after: {count: 48, period: hour}
         columns:
           - {name: call_id, data_type: bigint, data_tests: [not_null, unique]}
           - {name: berth, data_type: bigint}
