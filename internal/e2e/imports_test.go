@@ -42,7 +42,7 @@ var layers = [][]string{
 
 // doors maps a library, or a package with effects, to the only packages that may import it.
 var doors = map[string]string{
-	"go.yaml.in/yaml":            "internal/formats/yamldoc",
+	"github.com/goccy/go-yaml":   "internal/formats/yamldoc",
 	"github.com/go-git":          "internal/gitrepo",
 	"cel.dev/cel-go":             "internal/celrule",
 	"github.com/dlclark/regexp2": "internal/javaregex",

@@ -3,15 +3,15 @@ package yamldoc
 import (
 	"fmt"
 
-	"go.yaml.in/yaml/v4"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/token"
 )
 
-// builder turns the library's tree into Nodes, in the order of the text.
-// An alias shares its anchor's children, so repeats cost no memory.
+// builder turns goccy's syntax tree into Nodes. An alias shares its anchor's children, so repeats cost no memory.
 type builder struct {
-	*cursor
-	source   masked
-	anchors  map[*yaml.Node]built
+	spans    tokenSpans
+	unmask   func(string) string
+	anchors  map[string]built
 	repeated []*Error
 }
 
@@ -21,8 +21,8 @@ type built struct {
 	size, depth int
 }
 
-func build(body *yaml.Node, source masked) (*Node, []*Error) {
-	b := builder{cursor: newCursor(source.text), source: source, anchors: map[*yaml.Node]built{}}
+func build(body ast.Node, spans tokenSpans, unmask func(string) string) (*Node, []*Error) {
+	b := builder{spans: spans, unmask: unmask, anchors: map[string]built{}}
 	root, err := b.value(body)
 	if err != nil {
 		return nil, []*Error{err}
@@ -30,82 +30,74 @@ func build(body *yaml.Node, source masked) (*Node, []*Error) {
 	return &root.Node, b.repeated
 }
 
-// value reads a node, and leaves the cursor at its end.
-func (b *builder) value(n *yaml.Node) (value built, err *Error) {
-	if !isLeftOut(n) || n.Anchor != "" || n.Style&yaml.TaggedStyle != 0 {
-		b.seek(n.Line, n.Column)
-		if err := checkTag(n, b.at); err != nil {
-			return value, err
+// leaf returns a node without children that stands at a token.
+func (b *builder) leaf(kind Kind, at *token.Token) built {
+	node := Node{Kind: kind, Line: int32(at.Position.Line), Column: int32(max(at.Position.Column, 1)), Span: b.spans.of(at)}
+	return built{Node: node, size: 1}
+}
+
+func (b *builder) value(n ast.Node) (built, *Error) {
+	switch n := n.(type) {
+	case *ast.MappingNode:
+		return b.mapping(n)
+	case *ast.MappingValueNode:
+		return b.mapping(&ast.MappingNode{Start: n.Start, Values: []*ast.MappingValueNode{n}})
+	case *ast.MappingKeyNode:
+		return b.value(n.Value)
+	case *ast.SequenceNode:
+		return b.sequence(n)
+	case *ast.AnchorNode:
+		name := n.Name.GetToken().Value
+		delete(b.anchors, name) // an alias inside would be a cycle
+		value, err := b.value(n.Value)
+		b.anchors[name] = value
+		return value, err
+	case *ast.AliasNode:
+		name := n.Value.GetToken().Value
+		value, ok := b.anchors[name]
+		if !ok {
+			return value, errorAt(n.Start, fmt.Sprintf("the alias '*%s' has no anchor above it, or is inside its own anchor", b.unmask(name)),
+				"Define the anchor first, or quote the text if it is no alias.")
 		}
-		b.skipProperties()
+		here := b.leaf(value.Kind, n.Start)
+		value.Line, value.Column = here.Line, here.Column
+		value.Span = here.Span.through(b.spans.of(n.Value.GetToken()))
+		return value, nil
+	case *ast.TagNode:
+		return b.tagged(n)
+	case *ast.LiteralNode:
+		value := b.leaf(Scalar, n.Start)
+		value.Text = b.unmask(n.Value.Value)
+		if body := b.spans.of(n.Value.GetToken()); body != (Span{}) {
+			value.Span = value.Span.through(body)
+		}
+		return value, nil
+	case *ast.NullNode:
+		return b.leaf(Null, n.GetToken()), nil
 	}
-	if !isLeftOut(n) {
-		b.skipLayout()
+	t := n.GetToken()
+	value := b.leaf(Scalar, t)
+	value.Text = b.unmask(t.Value)
+	value.Plain = t.Type != token.SingleQuoteType && t.Type != token.DoubleQuoteType
+	if value.Plain && isNull(value.Text) {
+		return b.leaf(Null, t), nil
 	}
-	start := b.at
-	switch n.Kind {
-	case yaml.MappingNode:
-		value, err = b.mapping(n)
-	case yaml.SequenceNode:
-		value, err = b.sequence(n)
-	case yaml.AliasNode:
-		value, err = b.alias(n)
-	default:
-		value = b.scalar(n)
-	}
-	value.Line, value.Column = start.Line, start.Column
-	value.Span = Span{start, b.at}
-	if n.Anchor != "" {
-		b.anchors[n] = value
-	}
-	return value, err
-}
-
-// writtenTag returns "" if the text gives a node no tag.
-func writtenTag(n *yaml.Node) string {
-	if n.Style&yaml.TaggedStyle == 0 && n.Tag != "!" {
-		return ""
-	}
-	return n.Tag
-}
-
-func checkTag(n *yaml.Node, at Point) *Error {
-	switch writtenTag(n) {
-	case "", "!", "!!str", "!!int", "!!float", "!!bool", "!!timestamp", "!!null", "!!merge", "!!map", "!!seq":
-		return nil
-	}
-	return errorAt(at, fmt.Sprintf("the tag '%s' is not supported", n.Tag), "Remove the tag, or quote the text if it starts with '!'.")
-}
-
-func (b *builder) alias(n *yaml.Node) (built, *Error) {
-	value, isComplete := b.anchors[n.Alias]
-	if !isComplete {
-		return value, noAnchor(b.at, n.Value)
-	}
-	b.skipWords("*" + n.Value)
 	return value, nil
 }
 
-func (b *builder) scalar(n *yaml.Node) built {
-	isPlain := false
-	switch {
-	case n.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0:
-		b.skipQuoted()
-	case n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
-		b.skipBlockScalar(n.Value)
+func (b *builder) tagged(n *ast.TagNode) (built, *Error) {
+	value, err := b.value(n.Value)
+	n.Start.Value = b.unmask(n.Start.Value)
+	switch n.Start.Value {
+	case "!!str":
+		value.Plain = false
+	case "!!int", "!!float", "!!bool", "!!timestamp":
+		value.Plain = value.Kind == Scalar
+	case "!!null", "!!map", "!!seq":
 	default:
-		b.skipWords(n.Value)
-		isPlain = true
+		return value, errorAt(n.Start, fmt.Sprintf("the tag '%s' is not supported", n.Start.Value), "Remove the tag, or quote the text if it starts with '!'.")
 	}
-	// With any other tag, even a bare "!", quoted text is a number, a boolean or a null again.
-	if tag := writtenTag(n); tag != "" {
-		isPlain = tag != "!!str"
-	}
-	if isPlain && isNull(n.Value) {
-		return built{size: 1}
-	}
-	text := b.source.restore(n.Value, n.Style&yaml.DoubleQuotedStyle != 0)
-	return built{Node: Node{Kind: Scalar, Text: text, Plain: isPlain}, size: 1}
+	return value, err
 }
 
 func (parent *built) count(child built) *Error {
@@ -113,23 +105,17 @@ func (parent *built) count(child built) *Error {
 	parent.depth = max(parent.depth, child.depth+1)
 	switch {
 	case parent.size > maxNodes:
-		return tooManyNodes(child.place())
+		return tooManyNodes(int(child.Line), int(child.Column))
 	case parent.depth > maxDepth:
-		return tooDeep(child.place())
+		return tooDeep(int(child.Line), int(child.Column))
 	}
 	return nil
 }
 
-func (n *Node) place() Point { return Point{n.Line, n.Column} }
-
-func (b *builder) sequence(n *yaml.Node) (built, *Error) {
-	list := built{Node: Node{Kind: List}, size: 1}
-	hasBrackets := n.Style&yaml.FlowStyle != 0
-	b.skipMark('[')
-	for _, item := range n.Content {
-		if !hasBrackets {
-			b.skipMark('-')
-		}
+func (b *builder) sequence(n *ast.SequenceNode) (built, *Error) {
+	list := b.leaf(List, n.Start)
+	opening := list.Span
+	for i, item := range n.Values {
 		child, err := b.value(item)
 		if err == nil {
 			err = list.count(child)
@@ -137,40 +123,48 @@ func (b *builder) sequence(n *yaml.Node) (built, *Error) {
 		if err != nil {
 			return list, err
 		}
+		if child.Span == (Span{}) && child.Kind == Null && i < len(n.Entries) {
+			child.Span = b.spans.of(n.Entries[i].Start).after()
+		}
+		list.Span = opening.through(child.Span)
 		list.Children = append(list.Children, child.Node)
 	}
-	if hasBrackets {
-		b.skipMark(',')
-		b.skipMark(']')
+	if n.IsFlowStyle {
+		list.Span = opening.through(b.spans.of(n.End))
 	}
 	return list, nil
 }
 
-func (b *builder) mapping(n *yaml.Node) (built, *Error) {
-	result := built{Node: Node{Kind: Map}, size: 1}
-	hasBraces := b.peek() == '{' // the pair in [a: b] has none
-	b.skipMark('{')
-	index := make(map[string]int, min(len(n.Content)/2, maxKeys))
+func (b *builder) mapping(n *ast.MappingNode) (built, *Error) {
+	result := b.leaf(Map, n.Start)
+	index := make(map[string]int, len(n.Values))
 	var merged []Node
-	for i := range len(n.Content) / 2 {
-		child, isMerge, err := b.entry(n.Content[2*i], n.Content[2*i+1])
+	opening := result.Span
+	hasBraces := n.End != nil
+	if !hasBraces && len(n.Values) > 0 {
+		opening = b.spans.of(n.Values[0].Key.GetToken())
+	}
+	for i, entry := range n.Values {
+		child, isMerge, err := b.entry(entry)
 		if err == nil {
 			err = result.count(child)
 		}
 		if err != nil {
 			return result, err
 		}
-		earlier, isRepeated := index[child.Key]
+		if i == 0 && !n.IsFlowStyle {
+			result.Line, result.Column = child.Line, child.Column
+		}
+		result.Span = opening.through(child.Span)
+		earlier, repeated := index[child.Key]
 		switch {
-		case i == maxKeys:
-			return result, tooManyKeys(child.place())
 		case isMerge && child.Kind == List:
 			merged = append(merged, child.Children...)
 		case isMerge:
 			merged = append(merged, child.Node)
-		case isRepeated:
-			reason := fmt.Sprintf("the key '%s' is repeated; it first stands on line %d", child.Key, result.Children[earlier].Line)
-			b.repeated = append(b.repeated, errorAt(child.place(), reason, "Keep one of the two."))
+		case repeated:
+			b.repeated = append(b.repeated, &Error{int(child.Line), int(child.Column),
+				fmt.Sprintf("the key '%s' is repeated; it first stands on line %d", child.Key, result.Children[earlier].Line), "Keep one of the two."})
 			result.Children[earlier] = child.Node
 		default:
 			index[child.Key] = len(result.Children)
@@ -178,49 +172,41 @@ func (b *builder) mapping(n *yaml.Node) (built, *Error) {
 		}
 	}
 	if hasBraces {
-		b.skipMark(',')
-		b.skipMark('}')
+		result.Span = opening.through(b.spans.of(n.End))
 	}
-	err := merge(&result.Node, index, merged)
-	return result, err
-}
-
-// merge adds the keys that a map lacks. Its own keys win, then the earliest source. index holds those that it has.
-func merge(into *Node, index map[string]int, sources []Node) *Error {
-	for _, source := range sources {
+	// The map's own keys win, then the earliest merged map.
+	for _, source := range merged {
 		if source.Kind != Map {
-			return errorAt(source.place(), "'<<' merges "+source.Kind.String()+", not a map", "Merge a map or a list of maps.")
+			return result, &Error{int(source.Line), int(source.Column), "'<<' merges " + source.Kind.String() + ", not a map", "Merge a map or a list of maps."}
 		}
 		for _, child := range source.Children {
 			if _, taken := index[child.Key]; !taken {
-				index[child.Key] = len(into.Children)
-				into.Children = append(into.Children, child)
+				index[child.Key] = len(result.Children)
+				result.Children = append(result.Children, child)
 			}
 		}
 	}
-	return nil
+	return result, nil
 }
 
-func (b *builder) entry(keyNode, valueNode *yaml.Node) (child built, isMerge bool, err *Error) {
-	if isLeftOut(keyNode) {
-		b.skipMark(',')
-		b.skipMark('?')
-	}
-	key, err := b.value(keyNode)
+func (b *builder) entry(entry *ast.MappingValueNode) (child built, isMerge bool, err *Error) {
+	key, err := b.value(entry.Key)
 	if err != nil {
 		return key, false, err
 	}
 	if key.Kind == List || key.Kind == Map {
-		return key, false, errorAt(key.place(), "a key is "+key.Kind.String(), "Use text as the key, and quote templates such as {{name}}.")
+		return key, false, errorAt(entry.Start, "a key is "+key.Kind.String(), "Use text as the key, and quote templates such as {{name}}.")
 	}
 	if key.Kind == Null {
-		key.Text = keyNode.Value
+		key.Text = entry.Key.GetToken().Value
 	}
-	b.skipMark(':')
-	child, err = b.value(valueNode)
+	child, err = b.value(entry.Value)
 	child.Key = key.Text
 	child.Line = key.Line
 	child.Column = key.Column
+	if child.Span == (Span{}) && child.Kind == Null {
+		child.Span = b.spans.of(entry.Start).after()
+	}
 	child.size++
 	return child, key.Plain && key.Text == "<<", err
 }

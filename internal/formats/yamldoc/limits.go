@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+
+	"github.com/goccy/go-yaml/token"
 )
 
 // Limits on one document.
@@ -14,23 +16,24 @@ const (
 	maxNodes = 1_000_000
 )
 
-// largeText is the size from which the library, at some hundred bytes for each node, can need a great deal of memory.
+// largeText is the size from which goccy, at some 400 bytes for each token, can need a great deal of memory.
 const largeText = 256 << 10
 
 // oneLargeText keeps that need from growing with the number of cores.
 var oneLargeText sync.Mutex
 
-// refuseEarly finds a large text to be over a limit without parsing all of it.
+// refuseEarly finds a large text to be over a limit without making tokens of all of it.
 func refuseEarly(text string) *Error {
 	if roughNodeCount(text) > maxNodes {
-		const reason = "going by its brackets, commas, dashes, keys and comments, the document is over the limit of %d nodes"
-		return &Error{1, 1, fmt.Sprintf(reason, maxNodes), "Split the file."}
+		return &Error{1, 1, fmt.Sprintf("going by its brackets, commas, dashes, keys and comments, the document is over the limit of %d nodes", maxNodes), "Split the file."}
 	}
 	for length := largeText; 2*length < len(text); length *= 4 {
-		wholeLines := text[:strings.LastIndexByte(text[:length], '\n')+1]
-		// Any other problem may come of the cut.
-		if _, problems := parseWithLibrary(wholeLines); problems != nil && problems[0].Reason == tooManyKeys(Point{}).Reason {
-			return problems[0]
+		masked, _ := mask(text[:length])
+		if tokens, problem := oneDocument(tokenize(masked)); problem == nil {
+			problem = checkSize(tokens)
+			if problem != nil {
+				return problem
+			}
 		}
 	}
 	return nil
@@ -47,15 +50,64 @@ func roughNodeCount(text string) int {
 	return max(count(",", "[", "{", "- ", "-\n", "? "), 2*max(count(": ", ":\n"), count(`":`, "':")), count("]", "}"), count("&", "*", "!", "#"), count(`"`, "'")/2)
 }
 
-func tooManyNodes(at Point) *Error {
-	reason := fmt.Sprintf("the document is over the limit of %d nodes, counting what aliases repeat", maxNodes)
-	return errorAt(at, reason, "Split the file, or use fewer aliases.")
+func tooManyNodes(line, column int) *Error {
+	return &Error{line, column, fmt.Sprintf("the document is over the limit of %d nodes, counting what aliases repeat", maxNodes), "Split the file, or use fewer aliases."}
 }
 
-func tooDeep(at Point) *Error {
-	return errorAt(at, fmt.Sprintf("the nesting is deeper than the limit of %d", maxDepth), "Flatten the structure.")
+func tooDeep(line, column int) *Error {
+	return &Error{line, column, fmt.Sprintf("the nesting is deeper than the limit of %d", maxDepth), "Flatten the structure."}
 }
 
-func tooManyKeys(at Point) *Error {
-	return errorAt(at, fmt.Sprintf("a map has more than the limit of %d keys", maxKeys), "Split the map.")
+// checkSize applies the limits on depth and keys before goccy's parser, which is quadratic in both.
+func checkSize(tokens token.Tokens) *Error {
+	type level struct {
+		column, keys int
+		// flow is the bracket that opened the level, if any.
+		flow token.Type
+	}
+	var open []level
+	inFlow := func() bool { return len(open) > 0 && open[len(open)-1].flow != token.UnknownType }
+	enterBlock := func(column int) {
+		for len(open) > 0 && open[len(open)-1].column > column {
+			open = open[:len(open)-1]
+		}
+		if len(open) == 0 || open[len(open)-1].column < column {
+			open = append(open, level{column: column})
+		}
+	}
+	var keyStart *token.Token
+	for i, t := range tokens {
+		if i == 0 || t.Position.Line != tokens[i-1].Position.Line || tokens[i-1].Type == token.SequenceEntryType {
+			keyStart = t
+		}
+		switch t.Type {
+		case token.SequenceStartType, token.MappingStartType:
+			open = append(open, level{flow: t.Type, keys: 1})
+		case token.SequenceEndType, token.MappingEndType:
+			if inFlow() {
+				open = open[:len(open)-1]
+			}
+		case token.SequenceEntryType, token.MappingKeyType:
+			if !inFlow() {
+				enterBlock(t.Position.Column)
+			}
+		case token.MappingValueType:
+			if !inFlow() {
+				enterBlock(keyStart.Position.Column)
+				open[len(open)-1].keys++
+			}
+		case token.CollectEntryType:
+			// Inside { } a key needs no colon, and a comma may follow the last.
+			if inFlow() && open[len(open)-1].flow == token.MappingStartType && i+1 < len(tokens) && tokens[i+1].Type != token.MappingEndType {
+				open[len(open)-1].keys++
+			}
+		}
+		if len(open) > 0 && open[len(open)-1].keys > maxKeys {
+			return errorAt(keyStart, fmt.Sprintf("a map has more than the limit of %d keys", maxKeys), "Split the map.")
+		}
+		if len(open) > maxDepth {
+			return tooDeep(t.Position.Line, t.Position.Column)
+		}
+	}
+	return nil
 }

@@ -1,6 +1,6 @@
 // Package yamldoc reads one YAML document into a tree with positions. It is the
-// only importer of go.yaml.in/yaml, and adds what that library lacks:
-// the ends of values, the types of YAML 1.1, limits and edits.
+// only importer of goccy/go-yaml, and hides the places where that library
+// misreads, crashes or takes quadratic time.
 package yamldoc
 
 import "fmt"

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// eachReader runs a check on Parse, and on the library's path alone, which the scanner would otherwise hide.
+// eachReader runs a check on Parse, and on goccy's path alone, which the scanner would otherwise hide.
 func eachReader(t *testing.T, name, text string, check func(t *testing.T, root *Node, problems []*Error)) {
 	t.Run(name, func(t *testing.T) {
 		root, problems := Parse([]byte(text))
@@ -19,7 +19,7 @@ func eachReader(t *testing.T, name, text string, check func(t *testing.T, root *
 	})
 }
 
-func TestReadsFilesAsPeopleSaveThem(t *testing.T) {
+func TestReadsWhatGoccyMisreads(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"byte order mark", "\uFEFFid: x", `(id@1:1="x")`},
 		{"byte order mark before a comment", "\uFEFF# c\nid: x", `(id@2:1="x")`},
@@ -60,7 +60,7 @@ func TestTypesScalarsAsYAML11(t *testing.T) {
 	})
 }
 
-func TestRefusesWithTheCauseAndItsLine(t *testing.T) {
+func TestRefusesWhatGoccyMishandles(t *testing.T) {
 	var bomb, wide strings.Builder
 	bomb.WriteString("a0: &a0 [x]\n")
 	for i := range 12 {

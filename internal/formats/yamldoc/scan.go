@@ -16,7 +16,7 @@ const (
 	scanUnicodeLine = 4096
 )
 
-// scanner reads the YAML that most contracts are written in, many times faster than the library: block maps and lists,
+// scanner reads the YAML that most contracts are written in, many times faster than goccy: block maps and lists,
 // keys that are single words, | and > scalars, and other scalars and flow collections that end on their line.
 // It has no errors. Each method returns false for whatever is not certainly in that subset,
 // and the scanner is of no more use after that.

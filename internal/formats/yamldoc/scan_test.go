@@ -33,7 +33,7 @@ var outsideSubset = []string{
 	"a: " + strings.Repeat("[", maxDepth) + strings.Repeat("]", maxDepth),
 }
 
-// agree fails if the scanner reads a file in any other way than the library, down to its positions and spans.
+// agree fails if the scanner reads a file in any other way than goccy, down to its positions and spans.
 // It reports whether the scanner read it.
 func agree(t *testing.T, data []byte) bool {
 	t.Helper()
@@ -46,7 +46,7 @@ func agree(t *testing.T, data []byte) bool {
 		return false
 	}
 	if general, problems := parseGeneral(text); problems != nil || !reflect.DeepEqual(fast, general) {
-		t.Errorf("%q\nscanner: %s %v\nlibrary: %s %v %v", text, dump(fast), spansOf(fast), dump(general), spansOf(general), problems)
+		t.Errorf("%q\nscanner: %s %v\ngoccy:   %s %v %v", text, dump(fast), spansOf(fast), dump(general), spansOf(general), problems)
 	}
 	return true
 }
@@ -81,7 +81,7 @@ func TestScannerReadsItsSubset(t *testing.T) {
 	for _, text := range inSubset {
 		for _, saved := range []string{text, "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n")} {
 			if !agree(t, []byte(saved)) {
-				t.Errorf("%q was left to the library", saved)
+				t.Errorf("%q was left to goccy", saved)
 			}
 		}
 	}
@@ -106,9 +106,9 @@ func TestOrdinaryContractsTakeTheFastPath(t *testing.T) {
 			t.Fatal(err)
 		}
 		if !agree(t, data) {
-			t.Errorf("%s was left to the library", file)
+			t.Errorf("%s was left to goccy", file)
 		}
-		// The library allocates several times for each token, so this shows that Parse asks the scanner first.
+		// goccy allocates several times for each token, so this shows that Parse asks the scanner first.
 		if allocations := testing.AllocsPerRun(1, func() { Parse(data) }); allocations > float64(len(data)/10) {
 			t.Errorf("%s took %.0f allocations", file, allocations)
 		}
@@ -171,7 +171,7 @@ func generate(random *rand.Rand) string {
 	return text + pick("", "\n", " ", " #")
 }
 
-func FuzzScannerAgreesWithTheLibrary(f *testing.F) {
+func FuzzScannerAgreesWithGoccy(f *testing.F) {
 	for _, text := range append(inSubset, outsideSubset...) {
 		f.Add([]byte(text))
 	}

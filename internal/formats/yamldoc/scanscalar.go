@@ -138,5 +138,3 @@ func separator(breaks int, folded bool) string {
 	}
 	return cmp.Or(strings.Repeat("\n", breaks-1), " ")
 }
-
-func oneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }

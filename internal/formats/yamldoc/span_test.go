@@ -52,3 +52,26 @@ func TestSpansCoverValuesAsWritten(t *testing.T) {
 		})
 	}
 }
+
+func TestATokenThatIsNotInTheTextHasNoSpan(t *testing.T) {
+	const text = "a: b\n"
+	tokens := tokenize(text)
+	spans := findSpans(tokens, text)
+	if got, want := spans.of(tokens[2]), (Span{Point{1, 4}, Point{1, 5}}); got != want {
+		t.Errorf("the value has the span %v, want %v", got, want)
+	}
+	if got := spans.of(tokens[2].Clone()); got != (Span{}) {
+		t.Errorf("a copy of the value has the span %v, want none", got)
+	}
+}
+
+func TestTokensAfterAMismatchGetNoSpan(t *testing.T) {
+	tokens := tokenize("a: b\nc: d\n")
+	got := findSpans(tokens, "a: x\nc: d\n").spans
+	want := make([]Span, len(tokens))
+	want[0] = Span{Point{1, 1}, Point{1, 2}}
+	want[1] = Span{Point{1, 2}, Point{1, 3}}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v, want only the spans of the first key and its colon", got)
+	}
+}
