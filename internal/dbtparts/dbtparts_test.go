@@ -92,6 +92,7 @@ func TestWhichPartsAnEditChanges(t *testing.T) {
 		"config in a new file":        {add("models/more.yaml", "models: [{name: calls, config: {alias: visits}}]"), "model:calls"},
 		"a source's schema":           {replace("raw", "old"), "source:office.calls source:office.ships"},
 		"a table's identifier":        {replace("vessels", "boats"), "source:office.ships"},
+		"a freshness under config":    {replace("{name: calls, columns", "{name: calls, config: {freshness: {}, loaded_at_field: at}, columns"), ""},
 		"YAML that cannot be read":    {add("models/more.yml", "models: ["), "model:fees model:calls source:office.calls source:office.ships"},
 		"files that move": {func(f files) {
 			f["macros/moved.sql"], f["snapshots/moved.yml"] = f["macros/all.sql"], f["models/properties.yml"]
