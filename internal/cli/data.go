@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/overwrite"
 	"github.com/invaract/invaract-lint/internal/repo/graph"
 	"github.com/invaract/invaract-lint/internal/repo/project"
 	"github.com/invaract/invaract-lint/internal/rows"
@@ -23,12 +24,13 @@ import (
 
 type dataCommand struct {
 	Contract string   `arg:"" help:"The contract's file."`
-	Files    []string `arg:"" optional:"" help:"CSV, JSON Lines or Parquet files. With --emit-sql, one table or path; by default the dataset's location."`
+	Files    []string `arg:"" optional:"" help:"CSV, JSON Lines or Parquet files, or folders of them. With --emit-sql, one table or path; by default the dataset's location."`
 	Dataset  string   `help:"The dataset that the rows belong to. Default: the only output." placeholder:"NAME"`
 	Mode     string   `help:"With 'block', a bad row is an error. Default: warn." enum:"warn,block" default:"warn" placeholder:"warn|block"`
 	Out      string   `help:"Write the good rows, in the input's format. In warn mode, every row." placeholder:"FILE"`
-	DLQ      string   `help:"Write the bad rows to this dead-letter file. Needs --mode block." placeholder:"FILE" name:"dlq"`
+	DLQ      string   `help:"Add the bad rows to this dead-letter file. Needs --mode block." placeholder:"FILE" name:"dlq"`
 	Replay   string   `help:"Check the rows of a dead-letter file again." placeholder:"DLQ"`
+	RunID    string   `help:"Name the pipeline run, in dead letters and in the JSON report. Default: a random id." placeholder:"ID" name:"run-id"`
 	EmitSQL  bool     `help:"Print Spark SQL that splits the rows by the same constraints." name:"emit-sql"`
 	Now      string   `help:"The time at which freshness is judged, such as 2027-03-15T06:00:00Z. Without a zone, it is in UTC. Default: the clock." placeholder:"TIME"`
 	outputFlags
@@ -39,7 +41,7 @@ func (c *dataCommand) checkUsage() error {
 	case c.EmitSQL && (len(c.Files) > 1 || c.Out+c.DLQ+c.Replay != ""):
 		return usage("--emit-sql takes one table or path, and no --out, --dlq or --replay")
 	case !c.EmitSQL && (len(c.Files) == 0) == (c.Replay == ""):
-		return usage("name the files to check, or --replay DLQ, but not both")
+		return usage("name the files or folders to check, or --replay DLQ, but not both")
 	case c.DLQ != "" && c.Mode != "block":
 		return usage("--dlq needs --mode block; warn mode keeps every row")
 	case c.Out != "" && c.DLQ == "" && c.Mode == "block":
@@ -74,10 +76,15 @@ func (c *dataCommand) Run(a *app) error {
 	if c.EmitSQL {
 		return c.emitSQL(a.stdout, dataset, view.Settings.Locations, now)
 	}
+	if err := c.guard(u); err != nil {
+		return err
+	}
 	options := rows.Options{
 		Contract:         u.Contract(),
 		Dataset:          dataset,
 		Files:            c.Files,
+		Tagged:           rows.Tagged(u, dataset),
+		RunID:            c.RunID,
 		Block:            c.Mode == "block",
 		Out:              c.Out,
 		DeadLetters:      c.DLQ,
@@ -115,6 +122,23 @@ func (c *dataCommand) now() (time.Time, error) {
 		return time.Time{}, usage("--now: '%s' is not a time. Write one such as 2027-03-15T06:00:00Z", c.Now)
 	}
 	return time.UnixMicro(given.Int), nil
+}
+
+// guard keeps the outputs off each other, and off all that the run reads.
+func (c *dataCommand) guard(u *project.Unit) error {
+	view := u.View()
+	inputs := slices.Concat(c.Files, []string{c.Replay})
+	for _, name := range append(view.Settings.FileNames(), u.Name, u.PlanFile().Name) {
+		if name != "" {
+			inputs = append(inputs, view.Files.Path(name))
+		}
+	}
+	outputs := []overwrite.Output{{What: "--out", Path: c.Out}, {What: "--dlq", Path: c.DLQ}}
+	for _, output := range c.Output {
+		_, file, _ := strings.Cut(output, "=")
+		outputs = append(outputs, overwrite.Output{What: "--output", Path: file})
+	}
+	return overwrite.Check(inputs, outputs...)
 }
 
 func (c *dataCommand) dataset(u *project.Unit) (*contract.Dataset, error) {

@@ -7,7 +7,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -20,13 +19,18 @@ import (
 type Options struct {
 	Contract *contract.Contract
 	Dataset  *contract.Dataset
-	Files    []string
+	// Files names files and folders.
+	Files []string
+	// Tagged holds the paths of the fields that have a sensitivity tag from outside the dataset.
+	Tagged [][]string
+	// RunID names the run. By default it is random.
+	RunID string
 	// Replay says that the files hold dead letters.
 	Replay           bool
 	RejectUndeclared bool
 	// Block makes a bad row an error, and keeps it out of Out.
 	Block bool
-	// Out and DeadLetters name the files to write, if any.
+	// Out and DeadLetters name the files to write, if any. The caller keeps them off each other, and off what is read.
 	Out, DeadLetters string
 	// Now is the time at which freshness is judged.
 	Now time.Time
@@ -37,21 +41,41 @@ type Options struct {
 type check struct {
 	Options
 	rules          *rules
-	runID, started string
+	run            report.Run
+	inputs         []*input
+	filesByMessage map[string]*sameMessage
 	tally          tally
 	meters         []*meter
 	notes          []report.Finding
 }
 
+func newCheck(options Options) *check {
+	c := &check{
+		Options:        options,
+		rules:          newRules(options.Dataset, options.RejectUndeclared),
+		run:            report.Run{ID: cmp.Or(options.RunID, rand.Text()), Time: time.Now().UTC().Format(time.RFC3339)},
+		filesByMessage: map[string]*sameMessage{},
+	}
+	c.tally.fields = c.rules.fields
+	for _, path := range options.Tagged {
+		c.rules.hide(path)
+	}
+	return c
+}
+
 // Check judges every row. It writes no file unless all rows could be read.
 func Check(ctx context.Context, options Options) (*report.Report, error) {
-	c := &check{Options: options, rules: newRules(options.Dataset, options.RejectUndeclared), runID: rand.Text(), started: time.Now().UTC().Format(time.RFC3339)}
-	result := &report.Report{Contracts: []string{c.Contract.Position.File}, Rows: &c.tally.RowCounts}
+	c := newCheck(options)
+	var err error
+	if c.inputs, err = c.listInputs(); err != nil {
+		return nil, err
+	}
+	result := &report.Report{Contracts: []string{c.Contract.Position.File}, Rows: &c.tally.RowCounts, Run: &c.run}
 	for _, what := range c.rules.unchecked {
 		c.note(report.Warning, c.Dataset.Position, "not checked: %s", what)
 	}
 	c.noteOtherUnchecked()
-	err := c.compareSchemas()
+	err = c.compareSchemas()
 	if err == nil && !report.HasError(c.notes) {
 		err = c.judgeAll(ctx)
 	}
@@ -86,27 +110,11 @@ func (c *check) noteOtherUnchecked() {
 	}
 }
 
-// eachFile opens the files in turn.
-func (c *check) eachFile(visit func(name string, s source) error) error {
-	read := func(name string) error {
-		// A file is read more than once, and a pipe would be empty the second time.
-		if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
-			return errors.New("it is not a regular file. Name the files in a folder, and save a stream to a file first")
-		}
-		file, err := os.Open(name)
-		if err != nil {
-			return errors.Unwrap(err)
-		}
-		defer func() { _ = file.Close() }() // it was only read
-		s, err := c.open(file)
-		if err != nil {
-			return err
-		}
-		return visit(name, s)
-	}
-	for _, name := range c.Files {
-		if err := read(name); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+// eachInput opens the files in turn.
+func (c *check) eachInput(visit func(*input, source) error) error {
+	for _, in := range c.inputs {
+		if err := c.read(in, visit); err != nil {
+			return fmt.Errorf("%s: %w", in.shown, err)
 		}
 	}
 	return nil
@@ -114,19 +122,24 @@ func (c *check) eachFile(visit func(name string, s source) error) error {
 
 func (c *check) compareSchemas() error {
 	shape := ""
-	return c.eachFile(func(name string, s source) error {
-		for _, m := range s.mismatches() {
-			f := c.note(report.Error, report.Position{File: name, Line: 1, Column: 1}, "in %s, the column '%s' %s", name, m.field, m.message)
-			f.Field, f.Remediation = m.field, cmp.Or(m.fix, "Write the file as the contract declares it, or change the contract.")
+	return c.eachInput(func(in *input, s source) error {
+		for _, m := range slices.Concat(s.mismatches(), in.folder.mismatches(c.rules)) {
+			severity, fix := report.Error, cmp.Or(m.fix, "Write the file as the contract declares it, or change the contract.")
 			if m.tolerated {
-				f.Severity = report.Note
-				f.Message = f.Message + ", and is read as NULL"
-				f.Remediation = m.fix
+				severity, fix = report.Note, m.fix
+			}
+			f := c.noteFile(severity, in.shown, "in %s, %s", m.words())
+			f.Field = m.field
+			f.Remediation = fix
+		}
+		for _, p := range in.folder {
+			if p.isMistyped() && !c.Block || p.isOversized() {
+				p.field.keptAsText = true
 			}
 		}
 		shape = cmp.Or(shape, s.shape())
-		if c.Out != "" && shape != s.shape() {
-			return fmt.Errorf("its format or columns differ from those of %s, so the two cannot go into one --out. Check them one at a time", c.Files[0])
+		if c.Out != "" && s.shape() != "" && s.shape() != shape {
+			return errMixed
 		}
 		return nil
 	})
@@ -162,8 +175,8 @@ func (c *check) findRepeats(ctx context.Context) (*repeats, error) {
 	if len(c.rules.keys) == 0 {
 		return seen, nil
 	}
-	err := c.eachFile(func(name string, s source) error {
-		return c.eachRow(ctx, name, s, func(_ int64, v *verdict) error {
+	err := c.eachInput(func(in *input, s source) error {
+		return c.eachRow(ctx, in.shown, s, func(_ int64, v *verdict) error {
 			seen.count(v)
 			return nil
 		})
@@ -185,34 +198,38 @@ func (c *check) judgeAll(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = c.eachFile(func(name string, s source) error {
-		out.shapeLike(s)
+	var empty []*input
+	err = c.eachInput(func(in *input, s source) error {
+		if s.shape() != "" || in == c.inputs[len(c.inputs)-1] {
+			out.shapeLike(s)
+		}
 		before := c.tally.Read
-		err := c.eachRow(ctx, name, s, func(row int64, v *verdict) error {
+		err := c.eachRow(ctx, in.shown, s, func(row int64, v *verdict) error {
 			c.rules.judgeOrders(v)
 			seen.judge(v)
 			for _, m := range c.meters {
 				m.see(v)
 			}
-			c.tally.count(name, row, s, v.violations)
+			c.tally.count(in.shown, row, s, v)
 			if len(v.violations) == 0 || !c.Block {
 				return out.keep(s)
 			}
 			if out.letters == nil {
 				return nil
 			}
-			return out.letters.Encode(c.deadLetter(name, row, s.current(), v.violations))
+			return out.letters.Encode(c.deadLetter(in.path, row, s.current(), v.violations))
 		})
-		if c.tally.Read == before && !c.Replay {
-			c.note(report.Warning, report.Position{File: name}, "%s has no rows", name).Remediation = "Check that the export did not fail."
+		if c.tally.Read == before {
+			empty = append(empty, in)
 		}
-		if s.ignored() > 0 {
-			c.note(report.Note, report.Position{File: name, Line: 1, Column: 1}, "%s has blank or title lines, which are not rows: %d", name, s.ignored())
-		}
+		c.noteRemarks(in, s)
 		return err
 	})
 	if err != nil {
 		return err
+	}
+	if !c.Replay {
+		c.noteEmpty(empty)
 	}
 	c.notes = append(c.notes, breaches(c.meters, c.Now, c.Block)...)
 	return out.commit()

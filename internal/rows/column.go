@@ -23,8 +23,14 @@ type column struct {
 	decode leafDecoder
 }
 
-func newColumn(name string, node parquet.Node, parent *column, nextLeaf *int) *column {
-	c := &column{name: name, node: node, start: *nextLeaf, definition: parent.definition, repetition: parent.repetition}
+// leafList hands out the footer's leaves, in the order of the schema.
+type leafList struct {
+	elements []format.SchemaElement
+	next     int
+}
+
+func newColumn(name string, node parquet.Node, parent *column, leaves *leafList) *column {
+	c := &column{name: name, node: node, start: leaves.next, definition: parent.definition, repetition: parent.repetition}
 	if parent.node != nil && !node.Required() {
 		c.definition++
 	}
@@ -32,14 +38,14 @@ func newColumn(name string, node parquet.Node, parent *column, nextLeaf *int) *c
 		c.repetition++
 	}
 	if node.Leaf() {
-		c.scalar, c.decode = scalarOf(node.Type())
-		*nextLeaf++
+		c.scalar, c.decode = scalarOf(&leaves.elements[leaves.next])
+		leaves.next++
 	} else {
 		for _, child := range node.Fields() {
-			c.children = append(c.children, newColumn(child.Name(), child, c, nextLeaf))
+			c.children = append(c.children, newColumn(child.Name(), child, c, leaves))
 		}
 	}
-	c.end = *nextLeaf
+	c.end = leaves.next
 	return c
 }
 

@@ -2,11 +2,13 @@ package rows
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -19,6 +21,10 @@ type csvLayout struct {
 	Delimiter string `json:"delimiter"`
 	// Header is the file's header line, or empty if the columns are in the contract's order.
 	Header string `json:"header,omitempty"`
+	// Escape applies unless the contract declares one.
+	Escape string `json:"escape,omitempty"`
+	// WithoutPartitions says that a file without a header leaves out the fields that its folders hold.
+	WithoutPartitions bool `json:"withoutPartitions,omitempty"`
 }
 
 // csvJudge judges the records of one layout.
@@ -26,30 +32,34 @@ type csvJudge struct {
 	*rules
 	csvLayout
 	dialect
-	null string
+	options map[string]string
+	null    string
+	folder  folder
 	// names holds the file's columns, and columns the index of each field among them, or -1.
 	names   []string
 	columns []int
 	// readers holds the fields, with dates in the declared formats.
 	readers []*field
+	// cells holds the current record, if isSplit says that it has one for each column.
 	cells   []string
+	isSplit bool
 }
 
-func newCSVJudge(r *rules, options map[string]string, layout csvLayout) (*csvJudge, error) {
-	j := &csvJudge{rules: r, csvLayout: layout, dialect: dialectOf(options, layout.Delimiter), null: options["nullValue"]}
+// formatOptions names the option that gives the format of a type's values.
+var formatOptions = map[string]string{"date": "dateFormat", "timestamp": "timestampFormat", "timestamp_ntz": "timestampFormat"}
+
+func newCSVJudge(r *rules, options map[string]string, layout csvLayout, in folder) (*csvJudge, error) {
+	j := &csvJudge{rules: r, csvLayout: layout, dialect: dialectOf(options, layout), options: options, null: options["nullValue"], folder: in}
 	if layout.Header != "" {
 		j.names, _ = j.split(layout.Header, nil) // it was chosen because it splits
 	}
 	for i, f := range r.fields {
-		if layout.Header == "" {
+		if layout.Header == "" && (!layout.WithoutPartitions || !in.holds(f)) {
 			j.names = append(j.names, f.Name)
 		}
-		at := slices.Index(j.names, f.Name)
-		if at < 0 {
-			at = slices.IndexFunc(j.names, func(name string) bool { return loosely(name) == loosely(f.Name) })
-		}
-		j.columns, j.readers = append(j.columns, at), append(j.readers, f)
-		option := map[string]string{"date": "dateFormat", "timestamp": "timestampFormat", "timestamp_ntz": "timestampFormat"}[f.dataType.Name]
+		j.columns = append(j.columns, indexOfColumn(j.names, f.Name))
+		j.readers = append(j.readers, f)
+		option := formatOptions[f.dataType.Name]
 		if options[option] != "" {
 			var err error
 			j.readers[i], err = withFormat(f, options[option])
@@ -61,18 +71,23 @@ func newCSVJudge(r *rules, options map[string]string, layout csvLayout) (*csvJud
 	return j, nil
 }
 
-func dialectOf(options map[string]string, delimiter string) dialect {
-	d := dialect{delimiter: delimiter, quote: cmp.Or(options["quote"], `"`)}
-	if options["escape"] != d.quote {
-		d.escape = options["escape"]
+func dialectOf(options map[string]string, layout csvLayout) dialect {
+	d := dialect{delimiter: layout.Delimiter, quote: cmp.Or(options["quote"], `"`)}
+	if escape := cmp.Or(options["escape"], layout.Escape); escape != d.quote {
+		d.escape = escape
 	}
 	return d
 }
 
-// loosely is equal for "Order ID " and order_id.
-func loosely(name string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return unicode.IsSpace(r) || r == '_' || r == '-' }), "")
+// indexOfColumn prefers the column that has the very name.
+func indexOfColumn(names []string, name string) int {
+	if at := slices.Index(names, name); at >= 0 {
+		return at
+	}
+	return slices.IndexFunc(names, func(each string) bool { return loosely(each) == loosely(name) })
 }
+
+func (j *csvJudge) hasColumn(name string) bool { return indexOfColumn(j.names, name) >= 0 }
 
 func withFormat(f *field, format string) (*field, error) {
 	formatted := *f
@@ -84,7 +99,7 @@ func withFormat(f *field, format string) (*field, error) {
 // mismatches compares the header with the contract.
 func (j *csvJudge) mismatches() (problems []mismatch) {
 	for i, f := range j.fields {
-		if j.columns[i] < 0 {
+		if j.columns[i] < 0 && !j.folder.holds(f) {
 			problems = append(problems, missing(f, j.names))
 		} else if f.dataType.IsContainer() {
 			problems = append(problems, mismatch{field: f.path, message: "is a " + f.dataType.Name + ", which CSV cannot hold"})
@@ -104,9 +119,13 @@ func (j *csvJudge) mismatches() (problems []mismatch) {
 
 // judge takes the cells that were split last.
 func (j *csvJudge) judge(v *verdict, record string, state splitState) {
+	j.isSplit = state == complete && len(j.cells) == len(j.names)
 	switch {
 	case state != complete:
 		v.unparseable("each quote closed, just before a delimiter", "a stray or unclosed quote")
+		if j.escape == "" && strings.Contains(record, `\`+j.quote) {
+			v.violations[len(v.violations)-1].hint = `if a backslash escapes the quotes, as Spark writes them, declare csv.escape: '\'`
+		}
 	case !utf8.ValidString(record):
 		v.unparseable("UTF-8", "other bytes; if the file is in Latin-1 or Windows-1252, declare csv.encoding")
 	case len(j.cells) != len(j.names):
@@ -126,6 +145,9 @@ func (j *csvJudge) judge(v *verdict, record string, state splitState) {
 				v.cells[i] = v.scalar(f, text)
 			}
 		}
+		for _, p := range j.folder {
+			p.apply(v, p.field != nil && j.columns[p.index] >= 0)
+		}
 	}
 }
 
@@ -136,9 +158,12 @@ type csvSource struct {
 	// record is the current one, with its line ending.
 	record, headerLine string
 	line, skipped      int64
+	isPart             bool
+	// fault is set if the columns cannot be told from the first line.
+	fault *mismatch
 }
 
-func openCSV(file io.Reader, r *rules, options map[string]string, defaultDelimiter string) (*csvSource, error) {
+func openCSV(file io.Reader, r *rules, options map[string]string, in *input) (*csvSource, error) {
 	var charset encoding.Encoding
 	if name, found := javatext.Charset(cmp.Or(options["encoding"], "UTF-8")); name != "UTF-8" {
 		charset = found
@@ -146,51 +171,57 @@ func openCSV(file io.Reader, r *rules, options map[string]string, defaultDelimit
 			return nil, fmt.Errorf("the charset %s cannot be read here", options["encoding"])
 		}
 	}
-	s := &csvSource{lines: openLines(file, charset)}
-	layout := s.findHeader(r, options, cmp.Or(options["delimiter"], defaultDelimiter))
+	s := &csvSource{lines: openLines(file, charset), isPart: in.isPart}
+	if strings.Contains(s.lines.peek(0), "\x00") {
+		return nil, errors.New("it is not text, or is UTF-16 without a byte order mark. Save it as CSV in UTF-8, or declare csv.encoding")
+	}
+	layout := csvLayout{Delimiter: cmp.Or(options["delimiter"], defaultDelimiter(extensionOf(in.path)))}
+	if sparkPart.MatchString(filepath.Base(in.path)) {
+		layout.Escape = `\`
+	}
+	if options["header"] != "false" {
+		layout = s.findHeader(r, options, layout, in.folder)
+	}
+	var first []string
+	if layout.Header == "" {
+		first = s.firstCells(dialectOf(options, layout))
+		layout.WithoutPartitions = len(in.folder) > 0 && len(first) != len(r.fields)
+	}
 	var err error
-	s.csvJudge, err = newCSVJudge(r, options, layout)
-	return s, err
+	if s.csvJudge, err = newCSVJudge(r, options, layout, in.folder); err != nil {
+		return nil, err
+	}
+	switch {
+	case layout.Header != "" && r.countNamed(s.names) == 0 && r.countStored(in.folder) > 0:
+		s.fault = &foreignHeader
+	case first != nil && options["header"] != "false" && !s.isPlainlyARow(first):
+		s.fault = &unclearHeader
+	}
+	return s, nil
 }
 
-// findHeader looks among the first lines, with each usual delimiter, for the one that names the most fields.
-func (s *csvSource) findHeader(r *rules, options map[string]string, declared string) csvLayout {
-	const mostTitleLines = 20
-	best := csvLayout{Delimiter: declared}
-	bestScore := 0
-	bestEnd := 0
-	bestCount := 0
-	head := ""
-	for count := 1; count <= mostTitleLines && len(s.lines.peek(len(head))) > len(head); count++ {
-		start := len(head)
-		head = s.lines.peek(start)
-		for _, delimiter := range []string{declared, ",", ";", "\t", "|"} {
-			d := dialectOf(options, delimiter)
-			cells, state := d.split(chomp(head[start:]), nil)
-			score := 0
-			for _, f := range r.fields {
-				if state == complete && slices.ContainsFunc(cells, func(cell string) bool { return loosely(cell) == loosely(f.Name) }) {
-					score += 2
-				}
-			}
-			// The first line is the header if the contract says so, or if it cannot be a row.
-			if count == 1 && delimiter == declared && (options["header"] == "true" || len(cells) != len(r.fields) && options["header"] == "") {
-				score++
-			}
-			// A later line that names a few fields may be a row, which must not be skipped.
-			convincing := options["header"] != "false" && (count == 1 || score > len(r.fields))
-			if convincing && score > bestScore {
-				best = csvLayout{delimiter, chomp(head[start:])}
-				bestScore = score
-				bestEnd = len(head)
-				bestCount = count
-				s.headerLine = head[start:]
-			}
-		}
+// sparkPart matches the name of a file that Spark wrote.
+var sparkPart = regexp.MustCompile(`^part-\d{5,}-.*[-.]c\d{3,}\.`)
+
+func (s *csvSource) mismatches() []mismatch {
+	switch {
+	case s.lines.isEmpty:
+		return nil
+	case s.fault != nil:
+		return []mismatch{*s.fault}
 	}
-	s.lines.skip(head[:bestEnd], bestCount)
-	s.skipped = int64(max(bestCount-1, 0))
-	return best
+	return s.csvJudge.mismatches()
+}
+
+// areBlank reports whether no cell holds more than white space.
+func areBlank(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" && (cell[0] > ' ' || strings.TrimSpace(cell) != "") })
+}
+
+// isRowOfNulls tells blank cells that a program wrote as a row from a gap that a person left.
+func (s *csvSource) isRowOfNulls() bool {
+	isQuoted := strings.HasPrefix(s.record, s.quote)
+	return len(s.cells) == len(s.names) && (s.isPart || len(s.cells) == 1 && isQuoted)
 }
 
 func (s *csvSource) next(v *verdict) (bool, error) {
@@ -201,7 +232,7 @@ func (s *csvSource) next(v *verdict) (bool, error) {
 		}
 		s.record, s.line = text, s.lines.number+1
 		s.lines.skip(text, count)
-		if state != complete || slices.ContainsFunc(s.cells, func(cell string) bool { return cell != "" && (cell[0] > ' ' || strings.TrimSpace(cell) != "") }) {
+		if state != complete || !areBlank(s.cells) || s.isRowOfNulls() {
 			s.judge(v, text, state)
 			return true, nil
 		}
@@ -231,13 +262,24 @@ func (s *csvSource) nextRecord() (text string, count int, state splitState) {
 }
 
 func (s *csvSource) current() payload {
-	return payload{format: formatCSV, text: s.record, line: s.line, layout: &s.csvLayout}
+	return payload{format: formatCSV, text: s.record, line: s.line, folder: s.folder, csv: s.csvJudge}
 }
 
-func (s *csvSource) ignored() int64 { return s.skipped }
+func (s *csvSource) remarks() []remark {
+	all := skippedLines(s.skipped)
+	if s.Header == "" && s.options["header"] != "false" && !s.lines.isEmpty {
+		all = append(all, remark{message: "has no header, and was read by position", fix: "Declare csv.header: false.", isNote: true})
+	}
+	return all
+}
 
 func (s *csvSource) shape() string {
-	return fmt.Sprintf("CSV %q %v", s.delimiter, s.columns) + loosely(s.Header)
+	if s.lines.isEmpty {
+		return ""
+	}
+	return formatCSV
 }
 
-func (s *csvSource) newWriter(out io.Writer) writer { return newTextWriter(out, s.lines, s.headerLine) }
+func (s *csvSource) newWriter(out io.Writer) writer {
+	return newCSVWriter(newTextWriter(out, s.lines), s.csvJudge, s.headerLine)
+}

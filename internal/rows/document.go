@@ -57,13 +57,18 @@ func keysWritten(text []byte) (count int) {
 	return count
 }
 
-func (r *rules) judgeDocument(v *verdict, document map[string]any) {
+func (r *rules) judgeDocument(v *verdict, document map[string]any, in folder) {
 	if document == nil {
 		v.unparseable("one JSON object in UTF-8", "other text")
 		v.violations[len(v.violations)-1].hint = "write JSON Lines: one whole object on each line, with no array around them, no comments and no repeated key"
 		return
 	}
+	v.folder = in
 	r.object(v, r.fields, document, "", v.cells)
+	for _, p := range in {
+		_, present := lookUp(document, p.key)
+		p.apply(v, present)
+	}
 }
 
 func (r *rules) object(v *verdict, fields []*field, object map[string]any, parent string, cells []values.Value) {
@@ -75,8 +80,13 @@ func (r *rules) object(v *verdict, fields []*field, object map[string]any, paren
 		}
 		var cell values.Value
 		switch {
+		case !present && v.folder.holds(f):
 		case !present && f.Required:
-			v.add(f, ruleRequired, "the field", "no such key").sensitive = false
+			broken := v.add(f, ruleRequired, "the field", "no such key")
+			broken.sensitive = false
+			if f.Nullable {
+				broken.hint = "write the key in every row, also for NULL. Spark does so with the option ignoreNullFields set to false"
+			}
 		case given == nil:
 			v.null(f)
 		default:
@@ -91,9 +101,13 @@ func (r *rules) object(v *verdict, fields []*field, object map[string]any, paren
 	}
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		if !slices.ContainsFunc(fields, func(f *field) bool { return strings.EqualFold(f.Name, name) }) {
-			v.violations = append(v.violations, violation{Field: parent, Rule: ruleUndeclared, Expected: "only declared fields", Actual: name})
+			v.violations = append(v.violations, undeclaredKey(parent, name))
 		}
 	}
+}
+
+func undeclaredKey(parent, name string) violation {
+	return violation{Field: parent, Rule: ruleUndeclared, Expected: "only declared fields", Actual: name}
 }
 
 func lookUp(object map[string]any, name string) (any, bool) {

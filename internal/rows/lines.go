@@ -29,6 +29,8 @@ type lines struct {
 	rest   string
 	number int64
 	err    error
+	// isEmpty is set if the file holds nothing but white space.
+	isEmpty bool
 }
 
 // openLines goes by a byte order mark, or else by the declared charset, which may be nil.
@@ -50,6 +52,7 @@ func openLines(file io.Reader, declared encoding.Encoding) *lines {
 		l.from = l.charset.NewDecoder().Reader(l.from)
 	}
 	l.fill()
+	l.isEmpty = l.err != nil && strings.TrimSpace(l.rest) == ""
 	if strings.Contains(l.rest, "\r") && !strings.Contains(l.rest, "\n") {
 		l.ending = '\r'
 	}

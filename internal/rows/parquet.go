@@ -6,21 +6,26 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/encoding"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/formats/parquetmeta"
 )
 
 // parquetSource reads a Parquet file, a few rows at a time.
 type parquetSource struct {
 	*rules
-	schema *parquet.Schema
-	root   *column
+	schema   *parquet.Schema
+	metadata *format.FileMetaData
+	folder   folder
+	root     *column
+	hasRows  bool
+	// groups holds what is left to read, and taken counts the rows that the first of them has given.
+	taken  int64
 	groups []parquet.RowGroup
 	rows   parquet.Rows
 	// batch holds rows that were read, of which the first is the current one.
@@ -36,20 +41,54 @@ func damaged(err *error) {
 	}
 }
 
-func openParquet(file *os.File, r *rules) (_ *parquetSource, err error) {
+func openParquet(file *os.File, r *rules, in folder) (_ *parquetSource, err error) {
 	defer damaged(&err)
 	info, err := file.Stat()
 	if err != nil {
+		return nil, err
+	}
+	if _, err := parquetmeta.ReadFooter(file, info.Size()); err != nil {
 		return nil, err
 	}
 	opened, err := parquet.OpenFile(file, info.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return nil, fmt.Errorf("it is not a valid Parquet file: %w", err)
 	}
-	s := &parquetSource{rules: r, schema: opened.Schema(), groups: opened.RowGroups(), buffer: make([]parquet.Row, 256)}
-	s.root = newColumn("", s.schema, &column{}, new(int))
+	s := &parquetSource{rules: r, folder: in, schema: opened.Schema(), metadata: opened.Metadata(), buffer: make([]parquet.Row, 256)}
+	// A group without rows may have no pages to read.
+	s.groups = slices.DeleteFunc(slices.Clone(opened.RowGroups()), func(group parquet.RowGroup) bool { return group.NumRows() == 0 })
+	s.hasRows = len(s.groups) > 0
+	leaves := slices.DeleteFunc(slices.Clone(s.metadata.Schema), func(e format.SchemaElement) bool { return !e.Type.Valid })
+	s.root = newColumn("", s.schema, &column{}, &leafList{elements: leaves})
 	s.leaves = make([][]parquet.Value, s.root.end)
 	return s, nil
+}
+
+// isPlaceholder reports whether a column is all NULL, and has the type that pandas or DuckDB gives such a column for want of a better.
+func (s *parquetSource) isPlaceholder(c *column) bool {
+	if c.scalar.Name != "double" && c.scalar.Name != "integer" {
+		return false
+	}
+	return !slices.ContainsFunc(s.metadata.RowGroups, func(group format.RowGroup) bool {
+		return group.Columns[c.start].MetaData.Statistics.NullCount != group.NumRows
+	})
+}
+
+// alike gives a type the declared one's names wherever the two hold the same values.
+func alike(t, declared contract.Type) contract.Type {
+	// Most writers other than Spark do not mark a timestamp as being in UTC.
+	if t.Name == voidType || strings.HasPrefix(t.Name, "timestamp") && strings.HasPrefix(declared.Name, "timestamp") {
+		return declared
+	}
+	t.Elements = slices.Clone(t.Elements)
+	for i := range min(len(t.Elements), len(declared.Elements)) {
+		t.Elements[i] = alike(t.Elements[i], declared.Elements[i])
+	}
+	t.Members = slices.Clone(t.Members)
+	for i := range min(len(t.Members), len(declared.Members)) {
+		t.Members[i].Type = alike(t.Members[i].Type, declared.Members[i].Type)
+	}
+	return t
 }
 
 func (s *parquetSource) mismatches() []mismatch {
@@ -67,15 +106,21 @@ func (s *parquetSource) compare(fields []*field, actual []contract.Member, paren
 	for _, f := range fields {
 		at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, f.Name) })
 		if at < 0 {
-			problems = append(problems, missing(f, names))
+			if !s.folder.holds(f) {
+				problems = append(problems, missing(f, names))
+			}
 			continue
 		}
 		t, declared := actual[at].Type, f.DeclaredType()
-		// Most writers other than Spark do not mark a timestamp as being in UTC.
-		bothTimestamps := strings.HasPrefix(t.Name, "timestamp") && strings.HasPrefix(declared.Name, "timestamp")
-		if !declared.Accepts(t) && !bothTimestamps {
-			problems = append(problems, mismatch{field: f.path, message: fmt.Sprintf("is declared %s, and the file has %s", f.Type, t)})
-		} else if len(f.Properties) > 0 {
+		if !declared.Accepts(alike(t, declared)) {
+			m := mismatch{field: f.path, message: fmt.Sprintf("is declared %s, and the file has %s", f.Type, t)}
+			if parent == "" && s.isPlaceholder(s.root.children[at]) {
+				m.message += ", but no value in it"
+				m.fix = "Give the column its type when you write it. Spark may refuse to read it beside other files."
+				m.tolerated = true
+			}
+			problems = append(problems, m)
+		} else if len(f.Properties) > 0 && t.Name != voidType {
 			problems = append(problems, s.compare(f.members, t.Nested(), f.path)...)
 		}
 	}
@@ -98,7 +143,7 @@ func (s *parquetSource) next(v *verdict) (more bool, err error) {
 	}
 	s.document, _ = s.root.one(slices.Clone(s.leaves)).(map[string]any)
 	v.hasISODates = true
-	s.judgeDocument(v, s.document)
+	s.judgeDocument(v, s.document, s.folder)
 	return true, nil
 }
 
@@ -110,7 +155,12 @@ func (s *parquetSource) refill() error {
 		n, err := s.rows.ReadRows(s.buffer)
 		// The rows point into the reader's pages, so it is closed only once they are used up.
 		s.batch = s.buffer[:n]
+		s.taken += int64(n)
 		if n == 0 && errors.Is(err, io.EOF) {
+			if want := s.groups[0].NumRows(); s.taken != want {
+				return fmt.Errorf("it is damaged: a group of %d rows holds %d", want, s.taken)
+			}
+			s.taken = 0
 			err = s.rows.Close()
 			s.rows = nil
 			s.groups = s.groups[1:]
@@ -124,47 +174,24 @@ func (s *parquetSource) refill() error {
 
 func (s *parquetSource) current() payload {
 	text, _ := json.Marshal(s.document) // it holds only text, numbers, lists and maps
-	return payload{format: formatParquet, text: string(text)}
+	return payload{format: formatParquet, text: string(text), folder: s.folder, document: s.document}
 }
 
-func (s *parquetSource) ignored() int64 { return 0 }
+func (s *parquetSource) remarks() []remark { return nil }
 
-func (s *parquetSource) shape() string { return s.schema.String() }
-
-func (s *parquetSource) newWriter(out io.Writer) writer {
-	const rowsPerGroup = 100_000
-	return parquetWriter{parquet.NewWriter(out, parquet.NewSchema(s.schema.Name(), reencoded{Node: s.schema}), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowsPerGroup))}
+func (s *parquetSource) hasColumn(name string) bool {
+	return slices.ContainsFunc(s.root.children, func(c *column) bool { return strings.EqualFold(c.name, name) })
 }
 
-// reencoded leaves the encoding of a column to the writer. A file's schema may name one that only its levels used.
-type reencoded struct {
-	parquet.Node
-	field parquet.Field
-}
-
-func (reencoded) Encoding() encoding.Encoding { return nil }
-
-func (r reencoded) Name() string { return r.field.Name() }
-
-func (r reencoded) Value(base reflect.Value) reflect.Value { return r.field.Value(base) }
-
-func (r reencoded) Fields() (fields []parquet.Field) {
-	for _, f := range r.Node.Fields() {
-		fields = append(fields, reencoded{f, f})
+func (s *parquetSource) shape() string {
+	if !s.hasRows {
+		return ""
 	}
-	return fields
-}
-
-type parquetWriter struct{ *parquet.Writer }
-
-func (w parquetWriter) keep(from source) (err error) {
-	defer damaged(&err)
-	s, _ := from.(*parquetSource)
-	_, err = w.WriteRows(s.batch[:1])
-	return err
-}
-
-func (w parquetWriter) close() (err error) {
-	defer damaged(&err)
-	return w.Close()
+	var keys []string
+	for _, p := range s.folder.beyond(s.hasColumn) {
+		keys = append(keys, p.key)
+	}
+	slices.Sort(keys)
+	// Writers give the root different names.
+	return fmt.Sprintf("%s %q", parquet.NewSchema("", s.schema), keys)
 }

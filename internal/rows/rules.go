@@ -45,6 +45,8 @@ type field struct {
 	checks         []*values.Check
 	members        []*field
 	sensitive      bool
+	// keptAsText is set if a folder of rows that are kept gives the field a value that its type cannot hold.
+	keptAsText bool
 }
 
 // order is one clause of a fieldRange, between two top-level fields.
@@ -70,6 +72,8 @@ type rules struct {
 	// unchecked words the demands that cannot be judged.
 	unchecked        []string
 	rejectUndeclared bool
+	// taggedColumns holds those with a tag from elsewhere, which the dataset need not declare.
+	taggedColumns []string
 }
 
 func newRules(d *contract.Dataset, rejectUndeclared bool) *rules {
@@ -148,6 +152,8 @@ type verdict struct {
 	violations []violation
 	// hasISODates is set for a row from Parquet, whose dates are in no declared format.
 	hasISODates bool
+	// folder holds the partitions of a row that is a document.
+	folder folder
 }
 
 func (v *verdict) add(f *field, rule, expected, actual string) *violation {

@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"math"
@@ -12,52 +13,69 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/formats/parquetmeta"
 	"github.com/invaract/invaract-lint/internal/values"
 )
 
 type leafDecoder = func(parquet.Value) any
 
+// voidType is Spark's name for the type of a column that can hold nothing but NULL.
+const voidType = "void"
+
 // scalarOf returns the type that Spark gives a Parquet leaf, and how to put its values in the form of JSON.
-func scalarOf(t parquet.Type) (contract.Type, leafDecoder) {
-	named := func(name string) contract.Type { return contract.Type{Name: name} }
-	switch logical := logicalOf(t).(type) {
+func scalarOf(leaf *format.SchemaElement) (contract.Type, leafDecoder) {
+	if _, isVoid := parquetmeta.Annotation(leaf).(*format.NullType); isVoid {
+		return contract.Type{Name: voidType}, func(parquet.Value) any { return nil }
+	}
+	name, _ := parquetmeta.ScalarType(leaf)
+	t, err := contract.ParseType(name)
+	if err != nil {
+		t = contract.Type{Name: cmp.Or(name, "an invalid type")}
+	}
+	return t, decoderOf(leaf)
+}
+
+func decoderOf(leaf *format.SchemaElement) leafDecoder {
+	switch logical := parquetmeta.Annotation(leaf).(type) {
 	case *format.StringType, *format.EnumType, *format.JsonType:
-		return named("string"), func(v parquet.Value) any { return string(v.ByteArray()) }
+		return func(v parquet.Value) any { return string(v.ByteArray()) }
 	case *format.DecimalType:
-		decimal := contract.Type{Name: "decimal", Precision: int(logical.Precision), Scale: int(logical.Scale)}
-		return decimal, func(v parquet.Value) any {
-			number := new(big.Rat).SetInt(unscaled(v))
-			return json.Number(number.Mul(number, values.Unit(decimal.Scale)).FloatString(decimal.Scale))
-		}
+		return decimalDecoder(int(logical.Scale))
 	case *format.DateType:
-		return named("date"), func(v parquet.Value) any { return values.OfInt(whole(v)).Format(named("date")) }
+		return func(v parquet.Value) any { return values.OfInt(whole(v)).Format(contract.Type{Name: "date"}) }
 	case *format.TimestampType:
-		return named("timestamp"), func(v parquet.Value) any { return instant(whole(v), logical.Unit.Value).UTC().Format(time.RFC3339Nano) }
+		return func(v parquet.Value) any { return instant(whole(v), logical.Unit.Value).UTC().Format(time.RFC3339Nano) }
+	case *format.TimeType:
+		return func(v parquet.Value) any {
+			return instant(whole(v), logical.Unit.Value).UTC().Format("15:04:05.999999999")
+		}
 	case *format.IntType:
 		if !logical.IsSigned {
-			return unsigned(logical.BitWidth)
+			return decodeUnsigned
 		}
-		return named(integerNames[logical.BitWidth]), decodeWhole
 	}
-	switch t.Kind() {
-	case parquet.Boolean:
-		return named("boolean"), func(v parquet.Value) any { return v.Boolean() }
-	case parquet.Int32:
-		return named("integer"), decodeWhole
-	case parquet.Int64:
-		return named("long"), decodeWhole
-	case parquet.Int96:
-		return named("timestamp"), decodeInt96
-	case parquet.Float:
-		return named("float"), func(v parquet.Value) any { return floating(float64(v.Float())) }
-	case parquet.Double:
-		return named("double"), func(v parquet.Value) any { return floating(v.Double()) }
+	switch leaf.Type.V {
+	case format.Boolean:
+		return func(v parquet.Value) any { return v.Boolean() }
+	case format.Int32, format.Int64:
+		return decodeWhole
+	case format.Int96:
+		return decodeInt96
+	case format.Float:
+		return func(v parquet.Value) any { return floating(float64(v.Float())) }
+	case format.Double:
+		return func(v parquet.Value) any { return floating(v.Double()) }
 	default:
-		return named("binary"), func(v parquet.Value) any { return base64.StdEncoding.EncodeToString(v.ByteArray()) }
+		return func(v parquet.Value) any { return base64.StdEncoding.EncodeToString(v.ByteArray()) }
 	}
 }
 
-var integerNames = map[int8]string{8: "byte", 16: "short", 32: "integer", 64: "long"}
+func decimalDecoder(scale int) leafDecoder {
+	return func(v parquet.Value) any {
+		number := new(big.Rat).SetInt(unscaled(v))
+		return json.Number(number.Mul(number, values.Unit(scale)).FloatString(scale))
+	}
+}
 
 func whole(v parquet.Value) int64 {
 	if v.Kind() == parquet.Int32 {
@@ -68,12 +86,11 @@ func whole(v parquet.Value) int64 {
 
 func decodeWhole(v parquet.Value) any { return json.Number(strconv.FormatInt(whole(v), 10)) }
 
-// unsigned widens, as Spark does.
-func unsigned(bits int8) (contract.Type, leafDecoder) {
-	if bits == 64 {
-		return contract.Type{Name: "decimal", Precision: 20}, func(v parquet.Value) any { return json.Number(strconv.FormatUint(v.Uint64(), 10)) }
+func decodeUnsigned(v parquet.Value) any {
+	if v.Kind() == parquet.Int32 {
+		return json.Number(strconv.FormatUint(uint64(v.Uint32()), 10))
 	}
-	return contract.Type{Name: integerNames[2*bits]}, func(v parquet.Value) any { return json.Number(strconv.FormatUint(uint64(v.Uint32()), 10)) }
+	return json.Number(strconv.FormatUint(v.Uint64(), 10))
 }
 
 func floating(f float64) any {

@@ -2,12 +2,8 @@ package rows
 
 import (
 	"bufio"
-	"cmp"
-	"errors"
+	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"golang.org/x/text/transform"
 
@@ -27,9 +23,9 @@ type source interface {
 	// next judges the next row on its own. It returns false at the end.
 	next(v *verdict) (bool, error)
 	current() payload
-	// ignored counts the blank and title lines so far.
-	ignored() int64
-	// shape is equal for files whose rows can go into one file.
+	// remarks says what was odd about the file, once it is read.
+	remarks() []remark
+	// shape is equal for files whose rows may go into one file. It is empty if the file has nothing to go by.
 	shape() string
 	newWriter(out io.Writer) writer
 }
@@ -38,9 +34,36 @@ type source interface {
 type payload struct {
 	format, text string
 	line         int64
-	layout       *csvLayout
+	folder       folder
+	// csv is set for a CSV record, and document for another row that could be parsed.
+	csv      *csvJudge
+	document map[string]any
 	// origin is set on a replay.
 	origin *deadLetter
+}
+
+// added returns the partitions that the row has no value of its own for.
+func (p payload) added() folder {
+	if p.csv != nil {
+		return p.folder.beyond(p.csv.hasColumn)
+	}
+	return p.folder.beyond(func(name string) bool {
+		_, present := lookUp(p.document, name)
+		return present
+	})
+}
+
+// remark is a warning or a note about a whole file. Its message follows the file's name.
+type remark struct {
+	message, fix string
+	isNote       bool
+}
+
+func skippedLines(count int64) []remark {
+	if count == 0 {
+		return nil
+	}
+	return []remark{{message: fmt.Sprint("has blank or title lines, which are not rows: ", count), isNote: true}}
 }
 
 // writer writes rows in the format that they were read in.
@@ -49,14 +72,26 @@ type writer interface {
 	close() error
 }
 
-// mismatch is a fault of a whole column. A tolerated one is only noted.
+// mismatch is a fault of a whole column, or without a field of the header. A tolerated one is only noted.
 type mismatch struct {
 	field, message, fix string
 	tolerated           bool
+	// rule is the one that each row breaks by it, if any.
+	rule string
+}
+
+func (m mismatch) words() string {
+	if m.field == "" {
+		return m.message
+	}
+	return fmt.Sprintf("the column '%s' %s", m.field, m.message)
 }
 
 func missing(f *field, names []string) mismatch {
-	m := mismatch{field: f.path, message: "is missing", tolerated: !f.mustExist()}
+	m := mismatch{field: f.path, message: "is missing", tolerated: !f.mustExist(), rule: ruleRequired}
+	if m.tolerated {
+		m.message += ", and is read as NULL"
+	}
 	if nearest := suggest.Nearest(f.Name, names); nearest != "" {
 		m.fix = "The file has '" + nearest + "'. Rename one of the two."
 	}
@@ -64,74 +99,8 @@ func missing(f *field, names []string) mismatch {
 }
 
 func undeclared(name string) mismatch {
-	return mismatch{field: name, message: "is not declared, and rejectUndeclaredFields is on"}
+	return mismatch{field: name, message: "is not declared, and rejectUndeclaredFields is on", rule: ruleUndeclared}
 }
-
-var formatsByExtension = map[string]string{".csv": formatCSV, ".tsv": formatCSV, ".jsonl": formatJSON, ".ndjson": formatJSON, ".json": formatJSON, ".parquet": formatParquet}
-
-func defaultDelimiter(extension string) string {
-	if extension == ".tsv" {
-		return "\t"
-	}
-	return ","
-}
-
-func (c *check) open(file *os.File) (source, error) {
-	extension := strings.ToLower(filepath.Ext(file.Name()))
-	switch format := cmp.Or(formatsByExtension[extension], formatsByExtension["."+c.Dataset.Format]); {
-	case c.Replay:
-		return openReplay(file, c)
-	case format == formatCSV:
-		return openCSV(file, c.rules, c.Dataset.CSV, defaultDelimiter(extension))
-	case format == formatJSON:
-		return &jsonSource{rules: c.rules, lines: openLines(file, nil)}, nil
-	case format == formatParquet:
-		return openParquet(file, c.rules)
-	}
-	return nil, errors.New("its format cannot be told. Name it .csv, .jsonl or .parquet")
-}
-
-// jsonSource reads JSON Lines.
-type jsonSource struct {
-	*rules
-	lines   *lines
-	record  string
-	skipped int64
-}
-
-func (s *jsonSource) mismatches() []mismatch { return nil }
-
-func (s *jsonSource) nextLine() bool {
-	for {
-		s.record = s.lines.peek(0)
-		if s.record == "" {
-			return false
-		}
-		s.lines.skip(s.record, 1)
-		if strings.TrimSpace(s.record) != "" {
-			return true
-		}
-		s.skipped++
-	}
-}
-
-func (s *jsonSource) next(v *verdict) (bool, error) {
-	if !s.nextLine() {
-		return false, s.lines.failure()
-	}
-	s.judgeDocument(v, decodeDocument([]byte(s.record)))
-	return true, nil
-}
-
-func (s *jsonSource) current() payload {
-	return payload{format: formatJSON, text: s.record, line: s.lines.number}
-}
-
-func (s *jsonSource) ignored() int64 { return s.skipped }
-
-func (s *jsonSource) shape() string { return formatJSON }
-
-func (s *jsonSource) newWriter(out io.Writer) writer { return newTextWriter(out, s.lines, "") }
 
 // textWriter copies lines, in the charset that they were read in. Its buffer keeps the first error.
 type textWriter struct {
@@ -140,7 +109,7 @@ type textWriter struct {
 	ending  string
 }
 
-func newTextWriter(out io.Writer, like *lines, header string) *textWriter {
+func newTextWriter(out io.Writer, like *lines) *textWriter {
 	w := &textWriter{ending: string(like.ending)}
 	if like.charset != nil {
 		w.encoder = transform.NewWriter(out, like.charset.NewEncoder())
@@ -148,9 +117,6 @@ func newTextWriter(out io.Writer, like *lines, header string) *textWriter {
 	}
 	w.Writer = bufio.NewWriterSize(out, chunkBytes)
 	_, _ = w.WriteString(like.mark)
-	if header != "" {
-		_ = w.line(header)
-	}
 	return w
 }
 
@@ -162,7 +128,14 @@ func (w *textWriter) line(text string) error {
 	return err
 }
 
-func (w *textWriter) keep(from source) error { return w.line(from.current().text) }
+// lineWith puts a suffix before the line's ending.
+func (w *textWriter) lineWith(text, suffix string) error {
+	if suffix == "" {
+		return w.line(text)
+	}
+	bare := chomp(text)
+	return w.line(bare + suffix + text[len(bare):])
+}
 
 func (w *textWriter) close() error {
 	if err := w.Flush(); err != nil || w.encoder == nil {

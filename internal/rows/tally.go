@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/invaract/invaract-lint/internal/values"
 	"github.com/invaract/invaract-lint/report"
 	"github.com/invaract/invaract-lint/report/render"
 )
@@ -12,6 +13,7 @@ import (
 // tally counts the rows that break each rule, and keeps a few samples.
 type tally struct {
 	report.RowCounts
+	fields  []*field
 	byRule  map[[3]string]*broken
 	inOrder []*broken
 }
@@ -21,13 +23,13 @@ type broken struct {
 	first report.Position
 	// lastRead keeps a row from counting twice, when several elements of a list break one rule.
 	rows, lastRead int64
-	samples        []string
+	samples        []report.Sample
 }
 
-func (t *tally) count(file string, row int64, s source, violations []violation) {
+func (t *tally) count(file string, row int64, s source, judged *verdict) {
 	const mostSamples = 3
 	t.Read++
-	if len(violations) == 0 {
+	if len(judged.violations) == 0 {
 		t.Good++
 		return
 	}
@@ -35,7 +37,7 @@ func (t *tally) count(file string, row int64, s source, violations []violation) 
 	if t.byRule == nil {
 		t.byRule = map[[3]string]*broken{}
 	}
-	for _, v := range violations {
+	for _, v := range judged.violations {
 		rule := [3]string{v.Field, v.Rule, v.Expected}
 		b := t.byRule[rule]
 		if b == nil {
@@ -49,24 +51,38 @@ func (t *tally) count(file string, row int64, s source, violations []violation) 
 		b.lastRead = t.Read
 		b.hint = cmp.Or(b.hint, v.hint)
 		if len(b.samples) < mostSamples {
-			place := fmt.Sprint("row ", row)
-			if file != b.first.File {
-				place += " of " + file
-			}
-			b.samples = append(b.samples, place+": "+v.shown())
+			b.samples = append(b.samples, sampleOf(file, row, s, judged, v, t.fields))
 		}
 	}
 }
 
-func (v violation) shown() string {
-	const longest = 100
-	if v.sensitive && v.Actual != "NULL" {
-		return "[redacted]"
+func sampleOf(file string, row int64, s source, v *verdict, broken violation, fields []*field) report.Sample {
+	sample := report.Sample{
+		File:   file,
+		Row:    row,
+		Line:   s.current().line,
+		Actual: shown(broken.Actual, broken.sensitive && broken.Actual != "NULL"),
+		Values: map[string]string{},
 	}
-	if runes := []rune(v.Actual); len(runes) > longest {
-		return string(runes[:longest]) + "…"
+	for i, f := range fields {
+		if cell := v.cells[i]; !cell.IsNull() && values.Supports(f.dataType) {
+			sample.Values[f.path] = shown(cell.Format(f.dataType), f.sensitive)
+		}
 	}
-	return v.Actual
+	return sample
+}
+
+// sampleWords lists the samples for a message.
+func (b *broken) sampleWords() string {
+	var all []string
+	for _, sample := range b.samples {
+		place := fmt.Sprint("row ", sample.Row)
+		if sample.File != b.first.File {
+			place += " of " + sample.File
+		}
+		all = append(all, place+": "+sample.Actual)
+	}
+	return strings.Join(all, "; ")
 }
 
 func (t *tally) findings(block bool) (all []report.Finding) {
@@ -75,10 +91,11 @@ func (t *tally) findings(block bool) (all []report.Finding) {
 		if b.Field != "" {
 			rule += " on '" + b.Field + "'"
 		}
-		f := report.DataRowViolation.At(b.first, "%s is broken by %s: expected %s (%s)", rule, render.Count(int(b.rows), "row"), b.Expected, strings.Join(b.samples, "; "))
+		f := report.DataRowViolation.At(b.first, "%s is broken by %s: expected %s (%s)", rule, render.Count(int(b.rows), "row"), b.Expected, b.sampleWords())
 		f.Field = b.Field
 		f.Rule = b.Rule
 		f.Count = b.rows
+		f.Samples = b.samples
 		f.Severity = report.Warning
 		f.Remediation = "Correct the rows, or the contract if they are right."
 		if block {

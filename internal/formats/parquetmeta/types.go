@@ -25,6 +25,8 @@ var (
 		{BitWidth: 32}:                 "long",
 		{BitWidth: 64}:                 "decimal(20,0)",
 	}
+	milliseconds = format.TimeUnit{Value: &format.MilliSeconds{}}
+	microseconds = format.TimeUnit{Value: &format.MicroSeconds{}}
 	// olderAnnotations gives the logical type for what older writers put in its place.
 	olderAnnotations = map[deprecated.ConvertedType]format.LogicalTypeValue{
 		deprecated.UTF8:            &format.StringType{},
@@ -34,10 +36,10 @@ var (
 		deprecated.Map:             &format.MapType{},
 		deprecated.MapKeyValue:     &format.MapType{},
 		deprecated.Date:            &format.DateType{},
-		deprecated.TimeMillis:      &format.TimeType{},
-		deprecated.TimeMicros:      &format.TimeType{},
-		deprecated.TimestampMillis: &format.TimestampType{IsAdjustedToUTC: true},
-		deprecated.TimestampMicros: &format.TimestampType{IsAdjustedToUTC: true},
+		deprecated.TimeMillis:      &format.TimeType{Unit: milliseconds},
+		deprecated.TimeMicros:      &format.TimeType{Unit: microseconds},
+		deprecated.TimestampMillis: &format.TimestampType{IsAdjustedToUTC: true, Unit: milliseconds},
+		deprecated.TimestampMicros: &format.TimestampType{IsAdjustedToUTC: true, Unit: microseconds},
 		deprecated.Int8:            &format.IntType{BitWidth: 8, IsSigned: true},
 		deprecated.Int16:           &format.IntType{BitWidth: 16, IsSigned: true},
 		deprecated.Uint8:           &format.IntType{BitWidth: 8},

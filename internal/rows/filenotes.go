@@ -1,0 +1,56 @@
+package rows
+
+import (
+	"fmt"
+
+	"github.com/invaract/invaract-lint/report"
+	"github.com/invaract/invaract-lint/report/render"
+)
+
+// noteFile words something about a file. Of many files with the same message, it names the first and counts the rest.
+func (c *check) noteFile(severity report.Severity, file, format, message string) *report.Finding {
+	same := c.filesByMessage[message]
+	if same == nil {
+		same = &sameMessage{at: len(c.notes)}
+		c.filesByMessage[message] = same
+		c.note(severity, report.Position{File: file, Line: 1, Column: 1}, format, file, message)
+		same.text = c.notes[same.at].Message
+	} else {
+		same.more++
+		c.notes[same.at].Message = fmt.Sprintf("%s (and so in %s)", same.text, render.Count(same.more, "more file"))
+	}
+	return &c.notes[same.at]
+}
+
+// sameMessage is a note that stands for several files.
+type sameMessage struct {
+	at, more int
+	text     string
+}
+
+// noteRemarks says what was odd about a file that has been read.
+func (c *check) noteRemarks(in *input, s source) {
+	for _, r := range s.remarks() {
+		severity := report.Warning
+		if r.isNote {
+			severity = report.Note
+		}
+		c.noteFile(severity, in.shown, "%s %s", r.message).Remediation = r.fix
+	}
+}
+
+// noteEmpty warns of a file or folder without rows. An empty part among others is ordinary.
+func (c *check) noteEmpty(empty []*input) {
+	var names []string
+	for _, in := range empty {
+		if !in.isPart && !in.inFolder {
+			names = append(names, in.shown)
+		}
+	}
+	if names == nil && c.tally.Read == 0 {
+		names = []string{c.rules.shownPath(c.Files[0])}
+	}
+	for _, name := range names {
+		c.note(report.Warning, report.Position{File: name}, "%s has no rows", name).Remediation = "Check that the export did not fail."
+	}
+}

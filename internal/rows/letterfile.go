@@ -1,0 +1,113 @@
+package rows
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/invaract/invaract-lint/internal/atomicfile"
+)
+
+// privateMode is that of a dead-letter file, in which nothing is hidden.
+const privateMode = 0o600
+
+// letterFile gathers the dead letters of a run, and adds them to those of earlier runs once it is complete.
+type letterFile struct {
+	*json.Encoder
+	path   string
+	spool  *atomicfile.File
+	buffer *bufio.Writer
+}
+
+func createLetterFile(path string) (*letterFile, error) {
+	spool, err := atomicfile.Create(path, privateMode)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkEarlierLetters(path); err != nil {
+		spool.Discard()
+		return nil, fmt.Errorf("cannot add dead letters to %s: %w", path, err)
+	}
+	f := &letterFile{path: path, spool: spool, buffer: bufio.NewWriterSize(spool, chunkBytes)}
+	f.Encoder = json.NewEncoder(f.buffer)
+	f.SetEscapeHTML(false)
+	return f, nil
+}
+
+// checkEarlierLetters fails if the file exists, and starts with something else than a dead letter.
+func checkEarlierLetters(path string) error {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return withoutPath(err)
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	earlier := &jsonSource{lines: openLines(file, nil)}
+	if !earlier.nextLine() {
+		return earlier.lines.failure()
+	}
+	if earlier.lines.charset != nil {
+		return errors.New("it is not in UTF-8. Name another file")
+	}
+	if _, err := parseDeadLetter(earlier.record); err != nil {
+		return fmt.Errorf("line %d: %w. Name another file", earlier.lines.number, err)
+	}
+	return nil
+}
+
+// commit appends, and does not replace: other runs may be adding to the file too.
+func (f *letterFile) commit() error {
+	if err := f.buffer.Flush(); err != nil {
+		return err
+	}
+	if _, err := f.spool.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(f.path, os.O_RDWR|os.O_APPEND|os.O_CREATE, privateMode)
+	if err != nil {
+		return err
+	}
+	return errors.Join(appendLines(file, f.spool), file.Sync(), file.Close())
+}
+
+// appendLines writes whole lines only, so that those of two runs do not run into each other.
+func appendLines(file *os.File, from io.Reader) error {
+	var pending []byte
+	if endsInsideALine(file) {
+		pending = []byte("\n")
+	}
+	chunk := make([]byte, chunkBytes)
+	for {
+		n, err := from.Read(chunk)
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		end := bytes.LastIndexByte(chunk[:n], '\n') + 1
+		if end > 0 {
+			if _, err := file.Write(append(pending, chunk[:end]...)); err != nil {
+				return err
+			}
+			pending = pending[:0]
+		}
+		pending = append(pending, chunk[end:n]...)
+	}
+}
+
+// endsInsideALine is true after an editor dropped the last line end, or a disk ran full.
+func endsInsideALine(file *os.File) bool {
+	info, err := file.Stat()
+	if err != nil || info.Size() == 0 {
+		return false
+	}
+	var last [1]byte
+	_, err = file.ReadAt(last[:], info.Size()-1)
+	return err != nil || last[0] != '\n'
+}
