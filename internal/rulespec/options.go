@@ -5,7 +5,7 @@ import (
 	"github.com/invaract/invaract-lint/internal/keys"
 )
 
-// The verification options that change a verdict. Invaract's other two are always on here.
+// The verification options that change a verdict. Invaract's others change none here.
 const (
 	RejectUndeclaredInputs = "rejectUndeclaredInputs"
 	RejectUndeclaredFields = "rejectUndeclaredFields"
@@ -24,6 +24,8 @@ var OptionKeys = keys.List{
 		Help: "Accepted for Invaract's sake. Fingerprints are always computed."},
 	{Name: "staticDataQuality", Type: keys.Bool,
 		Help: "Accepted for Invaract's sake. Proofs of constraints are always tried."},
+	{Name: "runtimeDataQuality", Type: keys.Bool,
+		Help: "Accepted for Invaract's sake, which then checks rows as a job writes them. A check here reads no rows; the data command does."},
 }
 
 // ReadOptions reads a map of verification options, and returns the names of those that are on.

@@ -2,4 +2,7 @@
 package dataformats
 
 // Known holds Invaract's names for them.
-var Known = []string{"parquet", "orc", "avro", "csv", "json", "text", "table", "delta", "iceberg", "hudi", "hive", "jdbc", "bigquery", "kafka"}
+var Known = []string{
+	"parquet", "orc", "avro", "csv", "json", "text", "excel", "feather",
+	"table", "delta", "iceberg", "hudi", "hive", "jdbc", "bigquery", "kafka",
+}
