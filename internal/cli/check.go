@@ -44,6 +44,9 @@ func (c *checkCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
+	if err := spareFromReports(options, c.reportFiles()); err != nil {
+		return err
+	}
 	options.Staged = c.Staged
 	options.NewOnly = c.NewOnly
 	options.PolicyFromBase = c.PolicyFrom == "base"

@@ -25,6 +25,9 @@ type fixer struct {
 
 // fix applies the edits that the findings carry, and returns the report of a check after that.
 func (a *app) fix(result *report.Report, options lint.Options) (*report.Report, error) {
+	if err := spareFromFixes(options, result.Findings); err != nil {
+		return nil, err
+	}
 	f := &fixer{app: a, failed: map[string]bool{}}
 	if options.Staged {
 		return result, f.fixStaged(result.Findings, options.Paths)

@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/invaract/invaract-lint/internal/atomicfile"
+	"github.com/invaract/invaract-lint/internal/overwrite"
 	"github.com/invaract/invaract-lint/report"
 	"github.com/invaract/invaract-lint/report/render"
 )
@@ -29,6 +31,15 @@ func (o *outputFlags) check() error {
 	return nil
 }
 
+// reportFiles returns the files of --output.
+func (o *outputFlags) reportFiles() (files []overwrite.Output) {
+	for _, output := range o.Output {
+		_, file, _ := strings.Cut(output, "=")
+		files = append(files, overwrite.Output{What: "--output", Path: file})
+	}
+	return files
+}
+
 // write writes every report that it can, whichever fails.
 func (o *outputFlags) write(a *app, r *report.Report) error {
 	links, done := linksFor(r)
@@ -38,7 +49,7 @@ func (o *outputFlags) write(a *app, r *report.Report) error {
 		format, file, _ := strings.Cut(output, "=")
 		var content bytes.Buffer
 		options := render.Options{Verbose: a.Verbose, Version: buildVersion(), Links: links}
-		errs = append(errs, render.Write(&content, format, r, options), writeReport(file, content.Bytes()))
+		errs = append(errs, render.Write(&content, format, r, options), a.writeReport(file, content.Bytes()))
 	}
 	out := a.stdout
 	if r.Stopped && o.Format == "text" {
@@ -53,7 +64,14 @@ func (o *outputFlags) write(a *app, r *report.Report) error {
 }
 
 // writeReport writes straight to a device or a pipe, which cannot be replaced.
-func writeReport(file string, content []byte) error {
+// Nor is a file that the shell has opened for stdout or stderr, or the rest of those would be lost.
+func (a *app) writeReport(file string, content []byte) error {
+	for _, stream := range []io.Writer{a.stdout, a.stderr} {
+		if leadsTo(stream, file) {
+			_, err := stream.Write(content)
+			return err
+		}
+	}
 	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
 		return os.WriteFile(file, content, 0o644)
 	}
@@ -61,4 +79,14 @@ func writeReport(file string, content []byte) error {
 		return fmt.Errorf("cannot write %s: %w", file, err)
 	}
 	return atomicfile.Write(file, content, 0o644)
+}
+
+func leadsTo(stream io.Writer, path string) bool {
+	file, isFile := stream.(*os.File)
+	if !isFile {
+		return false
+	}
+	opened, errOpened := file.Stat()
+	named, errNamed := os.Stat(path)
+	return errOpened == nil && errNamed == nil && os.SameFile(opened, named)
 }

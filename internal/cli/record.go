@@ -141,6 +141,9 @@ func (r *recording) run() error {
 		}
 		return nil
 	}
+	if err := r.spare(); err != nil {
+		return err
+	}
 	ctx, stop := untilInterrupted()
 	defer stop()
 	r.progress("Starting Spark to record %s.", render.Count(len(r.tasks), "contract"))

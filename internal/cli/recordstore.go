@@ -6,12 +6,27 @@ import (
 
 	"github.com/invaract/invaract-lint/internal/atomicfile"
 	"github.com/invaract/invaract-lint/internal/formats/yamldoc"
+	"github.com/invaract/invaract-lint/internal/overwrite"
 	"github.com/invaract/invaract-lint/internal/repo/project"
 	"github.com/invaract/invaract-lint/internal/repo/source"
 	"github.com/invaract/invaract-lint/plans"
 	"github.com/invaract/invaract-lint/report"
 	"github.com/invaract/invaract-lint/report/render"
 )
+
+// spare refuses to write a plan or its fingerprints over a file that the run reads, or over another's.
+func (r *recording) spare() error {
+	if r.Check {
+		return nil
+	}
+	read := readingOf(r.view, r.Job)
+	read.addContracts(read.units())
+	var outputs []overwrite.Output
+	for _, u := range r.units {
+		outputs = append(outputs, planOutput(u), fingerprintsOutput(u))
+	}
+	return read.spare(outputs...)
+}
 
 // store writes a fresh snapshot and its fingerprints, or with --check compares them with the files. It says what it did.
 func (r *recording) store(u *project.Unit, snapshot []byte) (outcome string, _ error) {

@@ -15,7 +15,8 @@ type Difference struct {
 	Location string
 }
 
-func short(d *Digest) string {
+// Short returns the start of a hash, for people.
+func Short(d *Digest) string {
 	if d == nil || len(d.Value) < 12 {
 		return ""
 	}
@@ -101,16 +102,16 @@ func diffWrite(old, w *Write) (changes []report.Change) {
 		case a.Lineage.Value != b.Lineage.Value:
 			summary = "the hash of its sources changed"
 		}
-		changes = append(changes, report.Change{Kind: report.ColumnChange, Field: contract.FieldPath("", name), Summary: summary, Before: short(&a.Combined), After: short(&b.Combined)})
+		changes = append(changes, report.Change{Kind: report.ColumnChange, Field: contract.FieldPath("", name), Summary: summary, Before: Short(&a.Combined), After: Short(&b.Combined)})
 	}
 	if a, b := slices.Sorted(maps.Keys(old.Inputs)), slices.Sorted(maps.Keys(w.Inputs)); !slices.Equal(a, b) {
 		changes = append(changes, report.Change{Kind: report.IOChange, Summary: "it reads other datasets", Before: strings.Join(a, ", "), After: strings.Join(b, ", ")})
 	}
 	if (old.RowMutation == nil) != (w.RowMutation == nil) || old.RowMutation != nil && old.RowMutation.Value != w.RowMutation.Value {
-		changes = append(changes, report.Change{Kind: report.MutationChange, Summary: "the hash of the mutation changed", Before: short(old.RowMutation), After: short(w.RowMutation)})
+		changes = append(changes, report.Change{Kind: report.MutationChange, Summary: "the hash of the mutation changed", Before: Short(old.RowMutation), After: Short(w.RowMutation)})
 	}
 	if changes == nil && old.Overall.Value != w.Overall.Value {
-		changes = []report.Change{{Kind: report.RowsChange, Summary: "the overall hash changed: a filter, join or grouping, or how it is written", Before: short(&old.Overall), After: short(&w.Overall)}}
+		changes = []report.Change{{Kind: report.RowsChange, Summary: "the overall hash changed: a filter, join or grouping, or how it is written", Before: Short(&old.Overall), After: Short(&w.Overall)}}
 	}
 	return changes
 }

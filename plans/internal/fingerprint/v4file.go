@@ -106,6 +106,10 @@ func Decode(data []byte) ([]Write, error) {
 	if err != nil {
 		return nil, err
 	}
+	return writesOf(tree)
+}
+
+func writesOf(tree jsontree.Value) ([]Write, error) {
 	r := &jsontree.Reader{}
 	file := r.Members(tree, "the file")
 	given := []jsontree.Value{tree}
@@ -113,7 +117,7 @@ func Decode(data []byte) ([]Write, error) {
 	case inEvent.Kind != jsontree.Null:
 		given[0] = inEvent
 	case file.Text("eventType") != "":
-		return nil, errors.New("the event has no fingerprints: switch computeFingerprint on for the job")
+		return nil, ErrNoFingerprints
 	case list.Kind != jsontree.Null:
 		given = list.Items
 	}
