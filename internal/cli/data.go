@@ -128,7 +128,12 @@ func (c *dataCommand) now() (time.Time, error) {
 func (c *dataCommand) guard(u *project.Unit) error {
 	view := u.View()
 	inputs := slices.Concat(c.Files, []string{c.Replay})
-	for _, name := range append(view.Settings.FileNames(), u.Name, u.PlanFile().Name) {
+	names := view.Settings.FileNames()
+	// The other contracts and their plans are read for their tags.
+	for _, each := range append([]*project.Unit{u}, view.Units()...) {
+		names = append(names, each.Name, each.PlanFile().Name)
+	}
+	for _, name := range names {
 		if name != "" {
 			inputs = append(inputs, view.Files.Path(name))
 		}

@@ -158,7 +158,9 @@ type csvSource struct {
 	// record is the current one, with its line ending.
 	record, headerLine string
 	line, skipped      int64
-	isPart             bool
+	// emptyRows counts the skipped lines that have a cell for each column.
+	emptyRows int64
+	isPart    bool
 	// fault is set if the columns cannot be told from the first line.
 	fault *mismatch
 }
@@ -182,22 +184,20 @@ func openCSV(file io.Reader, r *rules, options map[string]string, in *input) (*c
 	if options["header"] != "false" {
 		layout = s.findHeader(r, options, layout, in.folder)
 	}
-	var first []string
-	if layout.Header == "" {
-		first = s.firstCells(dialectOf(options, layout))
-		layout.WithoutPartitions = len(in.folder) > 0 && len(first) != len(r.fields)
-	}
-	var err error
-	if s.csvJudge, err = newCSVJudge(r, options, layout, in.folder); err != nil {
+	first := s.firstCells(dialectOf(options, layout), layout.Header)
+	headerless := layout
+	headerless.Header = ""
+	headerless.WithoutPartitions = len(in.folder) > 0 && len(first) != len(r.fields)
+	byPosition, err := newCSVJudge(r, options, headerless, in.folder)
+	if err != nil {
 		return nil, err
 	}
-	switch {
-	case layout.Header != "" && r.countNamed(s.names) == 0 && r.countStored(in.folder) > 0:
-		s.fault = &foreignHeader
-	case first != nil && options["header"] != "false" && !s.isPlainlyARow(first):
-		s.fault = &unclearHeader
+	s.csvJudge = byPosition
+	if layout.Header != "" {
+		s.csvJudge, err = newCSVJudge(r, options, layout, in.folder)
 	}
-	return s, nil
+	s.fault = s.headerFault(first, byPosition.isPlainlyARow(first))
+	return s, err
 }
 
 // sparkPart matches the name of a file that Spark wrote.
@@ -220,8 +220,13 @@ func areBlank(cells []string) bool {
 
 // isRowOfNulls tells blank cells that a program wrote as a row from a gap that a person left.
 func (s *csvSource) isRowOfNulls() bool {
-	isQuoted := strings.HasPrefix(s.record, s.quote)
-	return len(s.cells) == len(s.names) && (s.isPart || len(s.cells) == 1 && isQuoted)
+	if len(s.cells) != len(s.names) {
+		return false
+	}
+	if len(s.cells) == 1 {
+		return strings.HasPrefix(s.record, s.quote)
+	}
+	return s.isPart
 }
 
 func (s *csvSource) next(v *verdict) (bool, error) {
@@ -236,7 +241,11 @@ func (s *csvSource) next(v *verdict) (bool, error) {
 			s.judge(v, text, state)
 			return true, nil
 		}
-		s.skipped++
+		if len(s.cells) > 1 && len(s.cells) == len(s.names) {
+			s.emptyRows++
+		} else {
+			s.skipped++
+		}
 	}
 }
 
@@ -267,6 +276,13 @@ func (s *csvSource) current() payload {
 
 func (s *csvSource) remarks() []remark {
 	all := skippedLines(s.skipped)
+	if s.emptyRows > 0 {
+		all = append(all, remark{
+			message: fmt.Sprint("has blank lines of nothing but delimiters, which were not checked as rows: ", s.emptyRows),
+			fix:     "If they are rows that are NULL in every column, save the data as JSON Lines or Parquet.",
+			isNote:  true,
+		})
+	}
 	if s.Header == "" && s.options["header"] != "false" && !s.lines.isEmpty {
 		all = append(all, remark{message: "has no header, and was read by position", fix: "Declare csv.header: false.", isNote: true})
 	}

@@ -71,8 +71,12 @@ func loosely(name string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(name), isGap), "")
 }
 
-// firstCells splits the first record that is not blank, without moving on. It returns nil if there is none.
-func (s *csvSource) firstCells(d dialect) []string {
+// firstCells splits the header, or else the first record that is not blank, without moving on. It returns nil if there is none.
+func (s *csvSource) firstCells(d dialect, header string) []string {
+	if header != "" {
+		cells, _ := d.split(header, nil) // it was chosen because it splits
+		return cells
+	}
 	const farthest = 1 << 16
 	start := 0
 	for head := s.lines.peek(0); ; {
@@ -128,13 +132,26 @@ func (f *field) isPlainlyAValue(text string) bool {
 	return false
 }
 
-var (
-	foreignHeader = mismatch{
-		message: "the header names none of the contract's fields",
-		fix:     "Rename the columns, or check that it is the right file and --dataset.",
+// headerFault says why the columns cannot be told from the first line. It is nil if they can.
+func (s *csvSource) headerFault(first []string, isPlainlyARow bool) *mismatch {
+	isDeclared := s.options["header"] != ""
+	named, stored := s.countNamed(first), s.countStored(s.folder)
+	switch {
+	case s.Header != "" && named == 0 && stored > 0:
+		return &mismatch{
+			message: "the header names none of the contract's fields",
+			fix:     "Rename the columns, or check that it is the right file and --dataset.",
+		}
+	case s.Header != "" && !isDeclared && isPlainlyARow && 2*named <= stored && s.skipped == 0:
+		return &mismatch{
+			message: "the first line names a field, as a header does, and also holds a value, as a row does",
+			fix:     "Declare csv.header: true or false.",
+		}
+	case s.Header == "" && first != nil && s.options["header"] != "false" && !isPlainlyARow:
+		return &mismatch{
+			message: "the first line names none of the contract's fields, and is not plainly a row",
+			fix:     "If it is a header, rename its columns. If the file has none, declare csv.header: false, and the columns are read by position.",
+		}
 	}
-	unclearHeader = mismatch{
-		message: "the first line names none of the contract's fields, and is not plainly a row",
-		fix:     "If it is a header, rename its columns. If the file has none, declare csv.header: false, and the columns are read by position.",
-	}
-)
+	return nil
+}

@@ -34,6 +34,8 @@ func hasAge(t contract.Type) bool { return t.Name == "date" || strings.HasPrefix
 func typeOf(f *contract.Field) (contract.Type, parser) {
 	t := f.ResolvedType()
 	switch {
+	case strings.HasPrefix(t.Name, "timestamp"):
+		return t, withShortZones(t)
 	case !f.AnyWidth || !t.IsNumeric():
 		return t, values.Parser(t)
 	case t.IsIntegral():
@@ -71,6 +73,32 @@ func parseAnyNumber(text string) (values.Value, bool) {
 	return value, ok
 }
 
+// shortZoneLayouts end in +02, as DuckDB and PostgreSQL write a zone, or in +0200, as Arrow and strftime do.
+var shortZoneLayouts = []string{"2006-01-02 15:04:05Z07", "2006-01-02T15:04:05Z07", "2006-01-02 15:04:05Z0700", "2006-01-02T15:04:05Z0700"}
+
+// withShortZones reads the timestamps that a contract may hold, and those that only data has.
+func withShortZones(t contract.Type) parser {
+	parse := values.Parser(t)
+	if parse == nil {
+		return nil
+	}
+	return func(text string) (values.Value, bool) {
+		if value, ok := parse(text); ok {
+			return value, true
+		}
+		return parseByLayouts(text, shortZoneLayouts, t)
+	}
+}
+
+func parseByLayouts(text string, layouts []string, t contract.Type) (values.Value, bool) {
+	for _, layout := range layouts {
+		if at, err := time.Parse(layout, text); err == nil {
+			return values.OfTime(at, t), true
+		}
+	}
+	return values.Value{}, false
+}
+
 // dateParser reads dates or timestamps by a Java pattern.
 func dateParser(format string, t contract.Type) (parser, error) {
 	pattern, err := javatext.ParsePattern(format)
@@ -81,12 +109,5 @@ func dateParser(format string, t contract.Type) (parser, error) {
 	if err != nil {
 		return nil, fmt.Errorf("in the pattern '%s', %w", format, err)
 	}
-	return func(text string) (values.Value, bool) {
-		for _, layout := range layouts {
-			if at, err := time.Parse(layout, text); err == nil {
-				return values.OfTime(at, t), true
-			}
-		}
-		return values.Value{}, false
-	}, nil
+	return func(text string) (values.Value, bool) { return parseByLayouts(text, layouts, t) }, nil
 }

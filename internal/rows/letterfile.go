@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"time"
 
 	"github.com/invaract/invaract-lint/internal/atomicfile"
 )
@@ -73,6 +74,7 @@ func (f *letterFile) commit() error {
 	if err != nil {
 		return err
 	}
+	_ = file.Chmod(privateMode) // a file that another user owns stays as that user shared it
 	return errors.Join(appendLines(file, f.spool), file.Sync(), file.Close())
 }
 
@@ -102,12 +104,21 @@ func appendLines(file *os.File, from io.Reader) error {
 }
 
 // endsInsideALine is true after an editor dropped the last line end, or a disk ran full.
+// It also looks so while another run is writing, but then the file grows.
 func endsInsideALine(file *os.File) bool {
-	info, err := file.Stat()
-	if err != nil || info.Size() == 0 {
-		return false
+	const pause = 200 * time.Millisecond
+	for earlier := int64(0); ; time.Sleep(pause) {
+		size, err := file.Seek(0, io.SeekEnd)
+		if err != nil || size == 0 {
+			return false
+		}
+		var last [1]byte
+		if _, err := file.ReadAt(last[:], size-1); err == nil && last[0] == '\n' {
+			return false
+		}
+		if size == earlier {
+			return true
+		}
+		earlier = size
 	}
-	var last [1]byte
-	_, err = file.ReadAt(last[:], info.Size()-1)
-	return err != nil || last[0] != '\n'
 }

@@ -54,6 +54,9 @@ func openParquet(file *os.File, r *rules, in folder) (_ *parquetSource, err erro
 	if err != nil {
 		return nil, fmt.Errorf("it is not a valid Parquet file: %w", err)
 	}
+	if err := refuseCodecs(opened.Metadata()); err != nil {
+		return nil, err
+	}
 	s := &parquetSource{rules: r, folder: in, schema: opened.Schema(), metadata: opened.Metadata(), buffer: make([]parquet.Row, 256)}
 	// A group without rows may have no pages to read.
 	s.groups = slices.DeleteFunc(slices.Clone(opened.RowGroups()), func(group parquet.RowGroup) bool { return group.NumRows() == 0 })
@@ -62,6 +65,18 @@ func openParquet(file *os.File, r *rules, in folder) (_ *parquetSource, err erro
 	s.root = newColumn("", s.schema, &column{}, &leafList{elements: leaves})
 	s.leaves = make([][]parquet.Value, s.root.end)
 	return s, nil
+}
+
+// refuseCodecs names the two compressions that the library lacks, so that such a file is not called damaged.
+func refuseCodecs(metadata *format.FileMetaData) error {
+	for _, group := range metadata.RowGroups {
+		for _, chunk := range group.Columns {
+			if codec := chunk.MetaData.Codec; codec == format.Lz4 || codec == format.LZO {
+				return fmt.Errorf("it is packed with Hadoop's %s, which cannot be read here. Write it with snappy, zstd, gzip or lz4_raw", codec)
+			}
+		}
+	}
+	return nil
 }
 
 // isPlaceholder reports whether a column is all NULL, and has the type that pandas or DuckDB gives such a column for want of a better.
