@@ -17,7 +17,7 @@ func (c *check) noteFile(severity report.Severity, file, format, message string)
 		same.text = c.notes[same.at].Message
 	} else {
 		same.more++
-		c.notes[same.at].Message = fmt.Sprintf("%s (and so in %s)", same.text, render.Count(same.more, "more file"))
+		c.notes[same.at].Message = fmt.Sprintf("%s (also in %s)", same.text, render.Count(same.more, "more file"))
 	}
 	return &c.notes[same.at]
 }

@@ -76,8 +76,8 @@ func TestPartitionsAreCellsAndReachTheGoodRows(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			inTree(t, map[string]string{
 				"t/_SUCCESS": "", "t/_temporary/0/part-0.csv": "x", first + ".part-0.crc": "x", first + "empty-" + each.file: "",
-				first + each.file:  each.one,
-				second + each.file: each.one,
+				first + each.file:                         each.one,
+				second + each.file:                        each.one,
 				"t/day=2027-03-02/port=Kiel/" + each.file: each.two,
 				"t/day=2027-03-02/port=Oslo/" + each.file: each.two,
 			})

@@ -22,6 +22,8 @@ type replaySource struct {
 	// csv is set while the letters are CSV. Its faults are those of each of their rows.
 	csv    *csvJudge
 	faults []violation
+	// tolerated words the optional columns that some letters lack.
+	tolerated map[string]bool
 
 	// others counts the letters of each other dataset, and runs holds the runs of the rest.
 	others map[string]int
@@ -34,6 +36,7 @@ func openReplay(file io.Reader, c *check) (*replaySource, error) {
 		contractID: c.Contract.ID,
 		dataset:    c.Dataset.Name,
 		options:    c.Dataset.CSV,
+		tolerated:  map[string]bool{},
 		others:     map[string]int{},
 		runs:       map[[2]string]bool{},
 	}
@@ -85,9 +88,12 @@ func (s *replaySource) take(letter *deadLetter) (err error) {
 	}
 	s.faults = nil
 	for _, m := range s.csv.mismatches() {
-		if !m.tolerated {
-			s.faults = append(s.faults, violation{Field: m.field, Rule: cmp.Or(m.rule, ruleParse), Expected: "columns that fit the contract", Actual: m.words()})
+		if m.tolerated {
+			s.tolerated[m.words()] = true
+			continue
 		}
+		fault := violation{Field: m.field, Rule: cmp.Or(m.rule, ruleParse), Expected: "columns that fit the contract", Actual: m.words()}
+		s.faults = append(s.faults, fault)
 	}
 	return nil
 }
@@ -128,6 +134,9 @@ func (s *replaySource) remarks() (all []remark) {
 	for _, other := range slices.Sorted(maps.Keys(s.others)) {
 		message := fmt.Sprintf("also holds rows of %s, which were not replayed: %d", other, s.others[other])
 		all = append(all, remark{message: message, fix: "Replay those too, before you remove the file."})
+	}
+	for _, words := range slices.Sorted(maps.Keys(s.tolerated)) {
+		all = append(all, remark{message: "holds rows in which " + words, isNote: true})
 	}
 	if len(s.runs) > 1 {
 		message := fmt.Sprintf("holds the rows of %d runs. A row that two of them rejected is replayed twice", len(s.runs))

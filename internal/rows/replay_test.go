@@ -43,6 +43,12 @@ func TestRunsShareADeadLetterFile(t *testing.T) {
 	if got := mustCheck(t, replay); got.Rows.Good != 2 || fmt.Sprint(got.rules()) != "[id required 1]" {
 		t.Errorf("got %+v", got.Findings)
 	}
+	mended.Outputs[0].Field("id").Required = false
+	mended.Outputs[0].Field("id").Nullable = true
+	replay.Out = ""
+	if got := mustCheck(t, replay); got.Rows.Good != 3 || !got.says("'id' is missing, and is read as NULL") {
+		t.Errorf("got %+v", got.Findings)
+	}
 }
 
 func TestRunsAtTheSameTimeLoseNoLetter(t *testing.T) {
