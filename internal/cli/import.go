@@ -20,13 +20,15 @@ type importCommand struct {
 	From    string `help:"The file's kind: avro, jsonschema, sql, odcs, parquet, spark or columns. Default: by its name and content." enum:",avro,jsonschema,sql,odcs,parquet,spark,columns" default:"" placeholder:"KIND"`
 	Dialect string `help:"The database, for types such as FLOAT that differ: ${dialects}. Default: a guess." placeholder:"NAME"`
 	Out     string `help:"Write a contract for each table into this folder. Nothing is overwritten." placeholder:"DIR"`
+
+	AllWarnings bool `help:"Give each warning a line. Default: many that are alike share one."`
 }
 
 func (c *importCommand) Run(a *app) error {
 	if err := checkDialect(c.Dialect); err != nil {
 		return err
 	}
-	options := importers.Options{From: c.From, Dialect: c.Dialect}
+	options := importers.Options{From: c.From, Dialect: c.Dialect, AllWarnings: c.AllWarnings}
 	if c.Out != "" {
 		return c.writeEach(a, options)
 	}

@@ -29,8 +29,7 @@ func (im *importer) columns(text string) (tables []*table) {
 		return nil
 	}
 	if im.Dialect == "" && len(rows) > 0 {
-		im.Dialect = guessExportDialect(e, rows)
-		im.warn("", "the dialect was guessed to be %s; set another with --dialect", im.Dialect)
+		im.assumeDialect(guessExportDialect(e, rows))
 	}
 	byTable := im.groupRows(rows)
 	if len(byTable) == 0 {

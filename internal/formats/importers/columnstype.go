@@ -2,14 +2,10 @@ package importers
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/invaract/invaract-lint/internal/formats/sqltypes"
 )
-
-// snowflakeLengths are what Snowflake reports for text that was given no length.
-var snowflakeLengths = []int{16_777_216, 134_217_728}
 
 // exportedType reads a row's type as the DDL reader does that of a column.
 func (im *importer) exportedType(f *field, where string, row exportRow) {
@@ -22,8 +18,7 @@ func (im *importer) exportedType(f *field, where string, row exportRow) {
 	for i := range tokens {
 		tokens[i].line = row.line
 	}
-	useAngleBrackets(tokens)
-	r := &ddlReader{importer: im, enums: map[string][]string{}}
+	r := &ddlReader{importer: im}
 	r.columnType(f, where, &tokens, 0)
 	if len(tokens) > 0 {
 		im.warn(where, "dropped %s", tokens)
@@ -53,33 +48,9 @@ func (im *importer) spelledType(row exportRow) string {
 		}
 	// The length of other text types is the most that they can hold, and no promise.
 	case strings.Contains(lower, "char") || lower == "bit" || t.Name == "string" && im.Dialect == "snowflake":
-		if length, _ := im.number(row, "character_maximum_length"); length > 0 && !slices.Contains(snowflakeLengths, length) {
+		if length, _ := im.number(row, "character_maximum_length"); length > 0 {
 			return fmt.Sprintf("%s(%d)", name, length)
 		}
 	}
 	return name
-}
-
-// useAngleBrackets turns Trino's array(row(a integer)) into array<struct<a integer>>.
-func useAngleBrackets(tokens cursor) {
-	// isAngle says of each open parenthesis whether it was turned.
-	var isAngle []bool
-	for i, t := range tokens {
-		switch {
-		case t.is("(") && i > 0 && tokens[i-1].is("array", "map", "row"):
-			if tokens[i-1].is("row") {
-				tokens[i-1].text = "struct"
-			}
-			tokens[i].text = "<"
-			isAngle = append(isAngle, true)
-		case t.is("("):
-			isAngle = append(isAngle, false)
-		case t.is(")") && len(isAngle) > 0:
-			last := len(isAngle) - 1
-			if isAngle[last] {
-				tokens[i].text = ">"
-			}
-			isAngle = isAngle[:last]
-		}
-	}
 }

@@ -6,86 +6,186 @@ import (
 	"strings"
 )
 
+// ddlReader follows a script from statement to statement, as the database would.
 type ddlReader struct {
 	*importer
 	tables tableList
-	enums  map[string][]string
+	// life says what the script went on to do with a table.
+	life map[*table]tableLife
+	// heirs holds the tables that inherit from each, or that are its partitions.
+	heirs map[*table][]*table
+	// types holds the script's own types, by their names in lower case.
+	types map[string]*field
+	// catalog and schema are what USE has made current.
+	catalog, schema string
+	// copies counts the fields that were copied from other tables and types.
+	copies int
+	// firstLoss says why the first table that was left out gives no contract.
+	firstLoss string
+}
+
+type tableLife int
+
+const (
+	standing tableLife = iota
+	dropped
+	replaced
+	temporary
+)
+
+// quietStatements say nothing about the shape of a table.
+var quietStatements = []string{
+	"set", "drop", "begin", "start transaction", "commit", "end", "lock", "unlock", "insert", "copy", "select", "grant", "revoke",
+	"show", "print", "pragma", "analyze", "msck",
 }
 
 func (im *importer) ddl(text string) []*table {
+	text = withoutShell(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
 	if im.Dialect == "" {
-		im.Dialect = guessDialect(text)
+		im.assumeDialect(guessDialect(text))
 	}
-	tokens, err := tokenize(text, im.Dialect)
-	if err != nil && !createTable.MatchString(text) {
+	batches, err := scan(text, im.Dialect)
+	if err != nil && !mentionsTable(text) {
 		err = fmt.Errorf("%w; %w", ErrNoTables, err)
 	}
 	if err != nil {
-		im.fail("%w", err)
+		im.fail("%w, as %s reads it. For another database, set --dialect", err, im.Dialect)
 		return nil
 	}
-	r := &ddlReader{importer: im, enums: map[string][]string{}}
-	start := 0
-	for i := range len(tokens) + 1 {
-		// SQL Server's scripts end a statement with GO, or with nothing.
-		startsLine := i < len(tokens) && i > 0 && tokens[i].line > tokens[i-1].line
-		if i == len(tokens) || tokens[i].is(";") || startsLine && tokens[i].is("go", "create") {
-			r.statement(tokens[start:i])
-			start = i
+	r := &ddlReader{importer: im, life: map[*table]tableLife{}, heirs: map[*table][]*table{}, types: map[string]*field{}}
+	for _, b := range batches {
+		r.run(b)
+	}
+	return r.finalTables()
+}
+
+func (r *ddlReader) run(b batch) {
+	for _, statement := range b.statements(r.Dialect) {
+		if !r.statement(statement) {
+			r.warnOf(statementKind(statement), "", "dropped the statement %s", statement)
 		}
 	}
-	if len(r.tables.all) == 0 {
-		im.fail("%w", ErrNoTables)
-	}
-	return r.tables.all
 }
 
-func (r *ddlReader) statement(c cursor) {
-	for c.peek().is(";", "go") {
-		c.next()
+// statementKind gives the words that like statements share, such as "create index".
+func statementKind(c cursor) string {
+	first := c.peek().text
+	if _, creates := c.created(); creates || c.takeAny("alter", "comment on") {
+		first += " " + c.peek().text
 	}
-	if !r.keep(c) {
-		r.warn("", "dropped the statement %s", c)
-	}
+	return "statement " + strings.ToLower(first)
 }
 
-// keep reports whether a statement was read, or says nothing about tables.
-func (r *ddlReader) keep(c cursor) bool {
+// statement reports whether a statement was read, or says nothing about tables.
+func (r *ddlReader) statement(c cursor) bool {
+	if qualifiers, creates := c.created(); creates {
+		return r.create(qualifiers, c)
+	}
 	switch {
-	case len(c) == 0 || c.peek().is("set", "use", "drop", "begin", "commit"):
-	case c.take("create type"):
-		name := c.name()
-		if !c.take("as enum") {
-			return false
-		}
-		labels, _ := c.group()
-		r.enums[strings.ToLower(name[len(name)-1])] = labels.firstWords()
-	case c.peek().is("create") && slices.ContainsFunc(c[:min(len(c), 6)], func(t token) bool { return t.is("table") }):
-		for !c.next().is("table") {
-		}
-		c.take("if not exists")
-		r.createTable(c)
+	case c.take("alter table"):
+		return r.alterTable(c)
+	case c.peek().is("alter") && c.has("owner to"):
+	case c.take("alter type"):
+		return r.addLabel(c)
+	case c.take("drop table"):
+		r.dropTables(c)
+	case c.take("rename table"):
+		return r.renameTables(c)
 	case c.take("comment on table"):
-		t := r.tables.find(c.name())
+		t := r.find(c.name())
 		return t != nil && setComment(&t.description, c)
 	case c.take("comment on column"):
 		name := c.name()
-		f := r.tables.find(name[:len(name)-1]).field(name[len(name)-1])
+		f := r.find(name[:len(name)-1]).field(name[len(name)-1])
 		return f != nil && setComment(&f.description, c)
-	case c.take("alter table"):
-		c.take("if exists")
-		c.take("only")
-		t := r.tables.find(c.name())
-		c.take("with check")
-		added := false
-		if t != nil && c.peek().is("add") {
-			r.within(t, func() { added = r.add(t, c) })
+	case c.take("use"):
+		r.use(c)
+	case c.takeAny("set search_path to", "set search_path =", "set schema", "alter session set current_schema ="):
+		if schema := c.name()[0]; !slices.Contains([]string{"$user", "pg_catalog", "default"}, strings.ToLower(schema)) {
+			r.schema = schema
 		}
-		return added
 	default:
-		return false
+		return c.startsWith(quietStatements...)
 	}
 	return true
+}
+
+func (r *ddlReader) create(qualifiers, c cursor) bool {
+	switch {
+	case c.startsWith("table function"):
+	case c.take("table"):
+		r.createTable(qualifiers, c)
+		return true
+	case c.take("type"):
+		return r.createType(c, false)
+	case c.take("domain"):
+		return r.createType(c, true)
+	case c.take("view"):
+		// A dump may first make a table that stands in for the view.
+		if t := r.tables.exactly(r.qualified(c.name())); r.life[t] == dropped {
+			r.life[t] = replaced
+		}
+	case r.Dialect == "snowflake" && c.startsWith("schema", "database"): // which also makes it current
+		r.use(c)
+		return true
+	case c.take("schema"):
+		r.createSchema(c)
+		return true
+	}
+	return c.startsWith("database")
+}
+
+// createSchema reads the tables that are made as parts of a schema.
+func (r *ddlReader) createSchema(c cursor) {
+	c.takeAny("if not exists", "authorization")
+	current := r.schema
+	r.schema = c.name()[0]
+	c.until("create")
+	r.run(batch{tokens: c})
+	r.schema = current
+}
+
+// use reads what follows USE.
+func (r *ddlReader) use(c cursor) {
+	if r.Dialect == "sqlserver" || len(c) > 1 && c.peek().is("role", "warehouse", "secondary") {
+		return // none of these is a schema
+	}
+	isCatalog := c.startsWith("catalog") || r.Dialect == "snowflake" && !c.startsWith("schema")
+	if len(c) > 1 {
+		c.takeAny("catalog", "database", "schema")
+	}
+	c.take("if not exists")
+	switch name := c.name(); {
+	case len(name) > 1:
+		r.catalog, r.schema = name[0], name[1]
+	case isCatalog:
+		r.catalog, r.schema = name[0], ""
+	default:
+		r.schema = name[0]
+	}
+}
+
+// qualified completes a name with the current schema and catalog.
+func (r *ddlReader) qualified(name []string) []string {
+	if len(name) == 1 && r.schema != "" {
+		name = []string{r.schema, name[0]}
+	}
+	if len(name) == 2 && r.catalog != "" {
+		name = []string{r.catalog, name[0], name[1]}
+	}
+	return name
+}
+
+// find returns the table that a statement means, or nil.
+func (r *ddlReader) find(name []string) *table {
+	t := r.tables.exactly(r.qualified(name))
+	if t == nil {
+		t = r.tables.find(name)
+	}
+	if r.life[t] == replaced {
+		return nil
+	}
+	return t
 }
 
 func setComment(description *string, c cursor) bool {
@@ -93,130 +193,73 @@ func setComment(description *string, c cursor) bool {
 	case c.take("is null"):
 		*description = ""
 	case c.take("is"):
-		*description = c.next().text
+		*description = c.text()
 	default:
 		return false
 	}
 	return true
 }
 
-// add reads the actions of an ALTER TABLE. It returns false at the first that adds no column or constraint.
-func (r *ddlReader) add(t *table, actions cursor) bool {
-	for _, c := range actions.split(",") {
-		c.take("add")
-		if c.peek().is("default", "partition", "alter", "drop", "rename", "set", "owner") || c.take("if not exists partition") {
-			return false
-		}
-		if c.peek().is("column", "columns") {
-			c.next()
-		}
-		c.take("if not exists")
-		if list, isList := c.group(); isList {
-			c = list
-		}
-		for _, element := range c.split(",") {
-			r.element(t, element)
-		}
+// text reads a text, which may be written in several pieces.
+func (c *cursor) text() string {
+	pieces := []string{c.next().text}
+	for c.peek().kind == textToken {
+		pieces = append(pieces, c.next().text)
 	}
-	return true
+	return strings.Join(pieces, "")
 }
 
-// field returns nil if there is none. It is safe on nil.
-func (t *table) field(name string) *field {
-	if t != nil {
-		if at := slices.IndexFunc(t.fields, func(f *field) bool { return strings.EqualFold(f.name, name) }); at >= 0 {
-			return t.fields[at]
-		}
-	}
-	return nil
-}
-
-func (r *ddlReader) createTable(c cursor) {
-	line, name := c.peek().line, c.name()
-	for c.take("-") { // BigQuery's projects have hyphens
-		rest := c.name()
-		name = slices.Concat(name[:len(name)-1], []string{name[len(name)-1] + "-" + rest[0]}, rest[1:])
-	}
-	t := r.newTable(&r.tables, name)
-	if c.take("cluster by") { // Snowflake prints it before the columns
-		keys, _ := c.group()
-		r.warn(t.name, "dropped CLUSTER BY (%s)", keys)
-	}
-	opens := c.peek().is("(")
-	columns, ok := c.group()
-	if !ok && !opens {
-		r.warn(t.name, "dropped the table, which has no list of columns")
-		return
-	}
-	r.within(t, func() {
-		if !ok {
-			r.fail("line %d: the list of columns of %s is not closed", line, t.name)
-		}
-		r.elements(t, columns)
-		r.tail(t, c)
-	})
-	r.tables.add(t)
-}
-
-func (r *ddlReader) elements(t *table, list cursor) {
-	// Constraints may name a later column.
-	for _, constraints := range []bool{false, true} {
-		for _, element := range list.split(",") {
-			if isTableConstraint(element) == constraints {
-				r.element(t, element)
-			}
+func (r *ddlReader) dropTables(c cursor) {
+	c.take("if exists")
+	for _, item := range c.split(",") {
+		if t := r.tables.exactly(r.qualified(item.name())); t != nil && r.life[t] == standing {
+			r.life[t] = dropped
 		}
 	}
 }
 
-func (r *ddlReader) tail(t *table, c cursor) {
-	for len(c) > 0 {
-		switch {
-		case c.take("using") || c.take("stored as"):
-			t.format = strings.ToLower(c.next().text)
-		case c.take("location"):
-			c.take("=")
-			r.setFolder(t, c.next().text)
-		case c.take("comment"):
-			c.take("=")
-			t.description = c.next().text
-		case c.take("options"):
-			options, _ := c.group()
-			r.tableOptions(t, options)
-		case c.take("partitioned by"):
-			keys, _ := c.group()
-			r.partitions(t, keys)
-		case partitionsByColumn(t, c):
-			c.take("partition by")
-			t.partitions = []string{c.next().text}
-		default:
-			start := c
-			for c.next(); len(c) > 0 && !c.peek().is("using", "stored", "location", "comment", "options", "partitioned", "partition"); {
-				if _, isGroup := c.group(); !isGroup {
-					c.next()
-				}
-			}
-			r.warn(t.name, "dropped %s", start[:len(start)-len(c)])
-		}
+// drop warns of a clause that a contract cannot hold. Clauses that start alike are of one kind.
+func (r *ddlReader) drop(where string, clause cursor) {
+	start := clause
+	if start.take("constraint") {
+		start.next()
+	}
+	r.warnOf("clause "+strings.ToLower(start.peek().text), where, "dropped %s", clause)
+}
+
+// lose warns of a table that gives no contract.
+func (r *ddlReader) lose(t *table, why string) {
+	r.warnOfTable(t.name, "%s", why)
+	if r.firstLoss == "" {
+		r.firstLoss = t.name + ": " + why
 	}
 }
 
-// partitionsByColumn tells PARTITION BY day from PARTITION BY DATE(seen).
-func partitionsByColumn(t *table, c cursor) bool {
-	return c.take("partition by") && t.field(c.next().text) != nil && !c.peek().is("(")
-}
-
-func (r *ddlReader) partitions(t *table, keys cursor) {
-	for _, key := range keys.split(",") {
-		if len(key) > 1 && key[1].is("(") {
-			r.warn(t.name, "dropped the partitioning by %s", key)
+// finalTables returns the tables that the script leaves, with their names and locations.
+func (r *ddlReader) finalTables() []*table {
+	var final tableList
+	for _, t := range r.tables.all {
+		switch life := r.life[t]; {
+		case life == replaced:
 			continue
+		case life == temporary:
+			r.lose(t, "it is temporary")
+			continue
+		case len(t.fields) == 0 && t.err == nil:
+			r.lose(t, "it has no columns")
+			continue
+		case life == dropped:
+			r.warn(t.name, "kept the table, though the script later drops it")
 		}
-		t.partitions = append(t.partitions, key[0].text)
-		if len(key) > 1 {
-			r.element(t, key)
-		} else if t.field(key[0].text) == nil {
-			r.fail("line %d: the partitioning names '%s', which is not a column of %s", key[0].line, key[0].text, t.name)
-		}
+		r.place(&final, t)
+		final.add(t)
 	}
+	switch {
+	case len(final.all) > 0:
+	case r.firstLoss != "":
+		r.fail("%w that gives a contract (%s)", ErrNoTables, r.firstLoss)
+	default:
+		r.fail("%w", ErrNoTables)
+	}
+	return final.all
 }

@@ -9,11 +9,13 @@ import (
 	"github.com/invaract/invaract-lint/internal/formats/yamldoc"
 )
 
+var lengthFunctions = []string{"length", "char_length", "len"}
+
 // check keeps the parts of a CHECK that a constraint can say.
 func (r *ddlReader) check(where string, find func(string) *field, condition cursor) {
 	for _, part := range conjuncts(condition, 0) {
 		if !addCheck(find, slices.Clone(part)) {
-			r.warn(where, "dropped the check %s", part)
+			r.warnOf("check", where, "dropped the check %s", part)
 		}
 	}
 }
@@ -48,6 +50,7 @@ func bare(c cursor) (rest cursor) {
 			c.take("precision")
 		case t.is("-") && c.peek().kind == wordToken && len(rest) > 0 && (rest[len(rest)-1].kind == markToken || rest[len(rest)-1].is("between", "and", "in")):
 			rest = append(rest, token{text: "-" + c.next().text})
+		case t.is("_utf8", "_utf8mb3", "_utf8mb4", "_latin1") && c.peek().kind == textToken: // MySQL prints each text's character set
 		case !t.is("(", ")", "[", "]", "array"):
 			rest = append(rest, t)
 		}
@@ -64,7 +67,7 @@ func addCheck(find func(string) *field, condition cursor) bool {
 	switch {
 	case f == nil:
 		return false
-	case c.take("is not null") && len(c) == 0:
+	case len(c) == 3 && c.take("is not null"):
 		f.notNull = true
 	case kind == "range" && (c.take("in") || c.take("= any")):
 		return addValues(f, c)

@@ -3,61 +3,99 @@ package importers
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/invaract/invaract-lint/internal/formats/sqltypes"
 )
 
 var (
-	// attributeWords end a column's type.
-	attributeWords = strings.Fields(`not null primary unique default check comment options references constraint generated identity collate
-		autoincrement auto_increment as encode masking enable rowguidcol sparse`)
-	lengthFunctions = []string{"length", "char_length", "len"}
+	// keptAttributes start what a contract keeps of a column.
+	keptAttributes = []string{"not null", "null", "primary key", "unique", "check", "comment", "options", "constraint"}
+	// attributeWords stand after a column's type, so a column that starts with one has none.
+	attributeWords = slices.Concat(keptAttributes, []string{"as", "default", "generated", "references"})
+	attributeEnds  = slices.Concat(keptAttributes, []string{"default null"})
+	// quietAttributes change nothing that a contract says.
+	quietAttributes = []string{"null", "default null", "enable", "not enforced", "clustered", "nonclustered", "not for replication"}
 )
 
-func isTableConstraint(c cursor) bool {
-	_, secondIsType := sqltypes.Map(c[min(1, len(c)-1)].text, "")
-	return c.peek().is("constraint", "primary", "foreign", "unique", "check") || c.peek().is("index", "key", "exclude", "like", "period") && !secondIsType
+func isKnownType(t token) bool {
+	_, known := sqltypes.Map(t.text, "")
+	return known
 }
 
-// element reads a column or a constraint of a table.
-func (r *ddlReader) element(t *table, c cursor) {
-	if !isTableConstraint(c) {
-		t.fields = append(t.fields, r.column(t, t.name, c, 0))
+// isTableConstraint tells keys, checks and indexes from columns, which may be called key, index or period.
+func isTableConstraint(c cursor) bool {
+	switch {
+	case c[0].kind != wordToken:
+		return false
+	case c.at(1).is("("), c.startsWith("primary key", "foreign key", "not null", "period for", "watermark for", "exclude using", "supplemental log"):
+		return true
+	case c.at(1).is("key", "index"), c.startsWith("unique clustered", "unique nonclustered", "unique nulls"):
+		return true
+	case c.peek().is("constraint"):
+		return len(c) > 2 && (!isKnownType(c[1]) || c[2].is("primary", "foreign", "unique", "check"))
+	case c.peek().is("key", "index", "unique", "fulltext", "spatial"):
+		return namesIndex(c[1:])
+	}
+	return false
+}
+
+// namesIndex tells the name and columns of an index, as in KEY date (date), from a type, as in key varchar(9).
+func namesIndex(c cursor) bool {
+	if c.startsWith("array (", "map (", "row (") {
+		return false
+	}
+	name := c.next()
+	if c.peek().is("(") {
+		first := c.at(1)
+		return !isNumber(first) && first.kind != textToken && !first.is("max", "*")
+	}
+	return name.is("using") || c.peek().is("using", "clustered", "nonclustered", "columnstore", "hash") ||
+		c.peek().is("unique") && len(c) > 1 && !isKnownType(name)
+}
+
+// constraint reads a key or a check of a table, and warns of an index.
+func (r *ddlReader) constraint(t *table, c cursor) {
+	whole := c
+	if c.take("constraint") && !c.startsWith("primary key", "foreign key", "unique", "check") {
+		c.next()
+	}
+	if f := t.field(c.at(2).text); f != nil && c.startsWith("not null") {
+		f.notNull = true
 		return
 	}
-	whole := c
-	if c.take("constraint") {
-		c.next()
-	}
-	primary := c.take("primary key")
-	unique := c.take("unique")
-	check := c.take("check")
-	for len(c) > 0 && !c.peek().is("(") {
-		c.next()
-	}
+	kind := c.next()
+	c.until("(")
 	inside, _ := c.group()
-	switch names := inside.firstWords(); {
-	case check:
+	switch keys := inside.split(","); {
+	case kind.is("check") && !c.has("no inherit"):
 		r.check(t.name, t.field, inside)
-	case primary || unique && len(names) == 1:
-		for _, name := range names {
-			if f := t.field(name); f == nil {
-				r.fail("line %d: the key names '%s', which is not a column of %s", whole[0].line, name, t.name)
-			} else {
-				f.primaryKey = f.primaryKey || primary
-				f.notNull = f.notNull || primary
-				f.unique = f.unique || unique
-			}
+	case kind.is("primary") && len(keys) > 0, kind.is("unique") && len(keys) == 1 && !keys[0].peek().is("("):
+		for _, key := range keys {
+			r.setKey(t, key[0], kind.is("primary"))
 		}
 	default:
-		r.warn(t.name, "dropped %s", whole)
+		r.drop(t.name, whole)
+	}
+}
+
+func (r *ddlReader) setKey(t *table, name token, isPrimary bool) {
+	switch f := t.field(name.text); {
+	case f == nil:
+		r.fail("line %d: the key names '%s', which is not a column of %s", name.line, name.text, t.name)
+	case isPrimary:
+		f.primaryKey, f.notNull = true, true
+	default:
+		f.unique = true
 	}
 }
 
 func (r *ddlReader) column(t *table, parent string, c cursor, depth int) *field {
 	f := &field{required: true}
-	if len(c) < 2 || c[0].kind == markToken {
+	switch {
+	case len(c) == 1 && placeholder.MatchString(c[0].text):
+		r.fail("line %d: the placeholder %s stands for columns of %s. Fill it in first", c[0].line, c, parent)
+		return f
+	case len(c) < 2 || c[0].kind == markToken:
 		r.fail("line %d: expected a column's name and type in %s, found '%s'", c.peek().line, parent, c)
 		return f
 	}
@@ -68,20 +106,39 @@ func (r *ddlReader) column(t *table, parent string, c cursor, depth int) *field 
 	if !r.count(where, depth) {
 		return f
 	}
-	r.columnType(f, where, &c, depth)
+	if c.startsWith(attributeWords...) {
+		f.dataType = "string"
+		r.warn(where, "the column names no type, and became a string")
+	} else {
+		r.columnType(f, where, &c, depth)
+	}
+	f.ofType = copyConstraints(f.constraints)
+	r.attributes(t, f, where, c)
+	return f
+}
+
+// attributes reads what follows a column's type.
+func (r *ddlReader) attributes(t *table, f *field, where string, c cursor) {
 	for len(c) > 0 {
+		start := c
 		switch {
 		case c.take("not null"):
 			f.notNull = true
-		case c.take("null") || c.take("enable") || c.take("not enforced") || c.take("clustered") || c.take("nonclustered"):
+		case c.takeAny(quietAttributes...):
+		case c.startsWith("primary key (", "primary key clustered (", "primary key nonclustered ("):
+			// SQL Server needs no comma before a table's key, which may be on other columns.
+			r.constraint(&table{name: t.name, fields: append([]*field{f}, t.fields...)}, c)
+			return
 		case c.take("primary key"):
 			f.primaryKey, f.notNull = true, true
-		case c.take("unique"):
+		case c.takeAny("unique key", "unique") && !c.startsWith("(", "clustered (", "nonclustered ("):
 			f.unique = true
 		case c.take("constraint"):
 			c.next()
 		case c.take("comment"):
-			f.description = c.next().text
+			if text := c.text(); text != "from deserializer" { // Hive's, where a SerDe gives the columns
+				f.description = text
+			}
 		case c.take("options"):
 			options, _ := c.group()
 			f.description = cmp.Or(r.description(where, options), f.description)
@@ -89,114 +146,37 @@ func (r *ddlReader) column(t *table, parent string, c cursor, depth int) *field 
 			condition, _ := c.group()
 			r.check(where, (&table{fields: append([]*field{f}, t.fields...)}).field, condition)
 		default:
-			r.dropAttribute(where, &c)
+			c = start
+			r.drop(where, c.attribute())
 		}
 	}
-	return f
 }
 
-func (r *ddlReader) dropAttribute(where string, c *cursor) {
+// attribute moves past an attribute that a contract cannot hold, and returns it.
+func (c *cursor) attribute() cursor {
 	start := *c
-	if c.next().is("default") && c.take("null") {
-		return // it is what every column has
+	passed := func() cursor { return start[:len(start)-len(*c)] }
+	if !c.peek().is("(") {
+		c.next()
 	}
-	for len(*c) > 0 && !c.peek().is("not", "null", "primary", "unique", "check", "comment", "options", "constraint") {
-		if _, isGroup := c.group(); !isGroup && c.next().is("set", "on") {
-			c.take("null")
+	for {
+		c.until(attributeEnds...)
+		// These are no attributes in ON DELETE SET NULL, DEFAULT ON NULL or a IS NOT NULL.
+		last := passed()[len(passed())-1]
+		if !last.is("set", "on", "is") || !c.takeAny("null", "not null") {
+			return passed()
 		}
-	}
-	r.warn(where, "dropped %s", start[:len(start)-len(*c)])
-}
-
-func (r *ddlReader) columnType(f *field, where string, c *cursor, depth int) {
-	if len(*c) > 1 && c.peek().is("struct", "array", "map") && (*c)[1].is("<") {
-		r.nestedType(f, where, c, depth)
-		return
-	}
-	spelled, dimensions := "", 0
-	for len(*c) > 0 && !c.peek().is(attributeWords...) && !c.peek().is("with") || len(*c) > 1 && c.peek().is("with") && (*c)[1].is("time", "local") {
-		switch inside, isGroup := c.group(); {
-		case isGroup && strings.EqualFold(spelled, " enum"):
-			r.enums["enum"] = inside.firstWords()
-		case isGroup:
-			spelled += "(" + strings.ReplaceAll(inside.String(), "- ", "-") + ")"
-		case c.take("["):
-			for dimensions++; len(*c) > 0 && !c.next().is("]"); {
-			}
-		case c.take("."):
-			spelled = ""
-		case spelled != "" && c.take("array"):
-			dimensions++
-		default:
-			spelled += " " + c.next().text
-		}
-	}
-	r.simpleType(f, where, strings.TrimSpace(spelled))
-	for range dimensions {
-		element := *f
-		f.constraints = nil
-		r.contain(f, where, "array<", &element)
 	}
 }
 
-func (r *ddlReader) simpleType(f *field, where, spelled string) {
-	switch labels := r.enums[strings.ToLower(spelled)]; {
-	case labels != nil:
-		f.dataType = "string"
-		f.constrain("oneOf", "values", textList(labels))
-	case strings.EqualFold(spelled, "array"):
-		f.dataType = "array"
-	default:
-		r.scalarType(f, where, spelled, r.Dialect)
-	}
-}
-
-// scalarType gives a field the type, and the length, that a database's type stands for.
-func (im *importer) scalarType(f *field, where, spelled, dialect string) {
-	t, known := sqltypes.Map(spelled, dialect)
-	if !known {
-		t = sqltypes.Type{Name: "string", Guessed: "the type '" + spelled + "' is unknown, and became a string"}
-	}
-	f.dataType = t.Name
-	if t.MaxLength > 0 {
-		f.limitLength(t.MaxLength)
-	}
-	if t.Guessed != "" {
-		im.warn(where, "%s", t.Guessed)
-	}
-}
-
-func (r *ddlReader) nestedType(f *field, where string, c *cursor, depth int) {
-	kind, open := strings.ToLower(c.next().text), 0
-	end := slices.IndexFunc(*c, func(t token) bool {
-		if t.is("<") {
-			open++
-		} else if t.is(">") {
-			open--
+// description finds BigQuery's description among a column's options.
+func (r *ddlReader) description(where string, options cursor) (text string) {
+	for _, option := range options.split(",") {
+		if option.take("description =") {
+			text = option.next().text
+		} else {
+			r.warn(where, "dropped the option %s", option[0].text)
 		}
-		return open == 0
-	})
-	if end < 0 {
-		r.fail("line %d: the type of %s lacks its '>'", c.peek().line, where)
-		*c = nil
-		return
 	}
-	var parts []*field
-	for _, part := range (*c)[1:end].split(",") {
-		if kind != "struct" {
-			part = append(cursor{{kind: nameToken, text: "element"}}, part...)
-		}
-		parts = append(parts, r.column(&table{}, where, part, depth+1))
-	}
-	*c = (*c)[end+1:]
-	switch {
-	case kind == "struct":
-		f.dataType, f.members = kind, parts
-	case kind == "array" && len(parts) == 1:
-		r.contain(f, where, "array<", parts[0])
-	case kind == "map" && len(parts) == 2:
-		r.contain(f, where, "map<"+parts[0].wholeType()+",", parts[1])
-	default:
-		r.fail("the %s of %s has %d types", kind, where, len(parts))
-	}
+	return text
 }

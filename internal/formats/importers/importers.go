@@ -4,7 +4,6 @@ package importers
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/formats/yamldoc"
@@ -25,6 +24,8 @@ type Options struct {
 	From string
 	// Dialect is that of SQL, or of an export of columns.
 	Dialect string
+	// AllWarnings gives each warning a line, however many are alike.
+	AllWarnings bool
 }
 
 // importer collects what is dropped. It keeps its first error.
@@ -38,28 +39,10 @@ type importer struct {
 	// fromODCS is the whole contract, if the file is one in ODCS.
 	fromODCS *node
 
-	warnings []string
-	warned   map[string]bool
+	warnings []warning
+	warned   map[warning]bool
 	err      error
 	fields   int
-}
-
-func (im *importer) warn(where, format string, args ...any) {
-	warning := strings.TrimPrefix(where+": "+fmt.Sprintf(format, args...), ": ")
-	if im.warned[warning] {
-		return
-	}
-	if im.warned == nil {
-		im.warned = map[string]bool{}
-	}
-	im.warned[warning] = true
-	im.warnings = append(im.warnings, warning)
-}
-
-func (im *importer) warnOfLocation(where, format string, args ...any) {
-	if !im.callerLocates {
-		im.warn(where, format, args...)
-	}
 }
 
 func (im *importer) fail(format string, args ...any) {
@@ -120,7 +103,7 @@ func (im *importer) oneContract(tables []*table) (text string, warnings []string
 	if im.validate("", text) == nil {
 		return "", nil, im.err
 	}
-	return text, im.warnings, nil
+	return text, im.warningLines(), nil
 }
 
 // validate reads a contract back. It returns nil if the contract is invalid.
@@ -130,7 +113,7 @@ func (im *importer) validate(where, text string) *contract.Contract {
 		if f.Severity == report.Error {
 			im.fail("it gives no valid contract: %s", f.Message)
 		} else if c != nil {
-			im.warn(where, "%s", f.Message)
+			im.warnOf(string(f.Code), where, "%s", f.Message)
 		}
 	}
 	return c

@@ -12,13 +12,20 @@ import (
 	"github.com/invaract/invaract-lint/internal/golden"
 )
 
-// outline reads an imported contract back, and gives each dataset and field one line. Any finding fails the test.
-func outline(t *testing.T, text string) string {
+// parseClean reads an imported contract back. Any finding fails the test.
+func parseClean(t *testing.T, text string) *contract.Contract {
 	t.Helper()
 	c, findings := contract.Parse("imported.yaml", []byte(text))
 	if len(findings) > 0 {
 		t.Fatalf("the result has findings: %v\n%s", findings, text)
 	}
+	return c
+}
+
+// outline gives each dataset and field of an imported contract one line.
+func outline(t *testing.T, text string) string {
+	t.Helper()
+	c := parseClean(t, text)
 	var out strings.Builder
 	fmt.Fprintln(&out, "contract", c.ID, c.Version)
 	root, _ := yamldoc.Parse([]byte(text)) // it has just been read
@@ -124,6 +131,10 @@ func TestBadInputGivesAnErrorAndNoOutput(t *testing.T) {
 		{"open struct", "a.sql", "CREATE TABLE t (a STRUCT<b INT)", "the type of t.a lacks its '>'"},
 		{"map of one type", "a.sql", "CREATE TABLE t (a MAP<INT>)", "the map of t.a has 1 types"},
 		{"no type", "a.sql", "CREATE TABLE t (a)", "expected a column's name and type"},
+		{"placeholder for columns", "a.sql", "CREATE TABLE t ({columns})", "the placeholder {columns} stands for columns of t"},
+		{"template in the columns", "a.sql", "CREATE TABLE t (a INT {% if x %}, b INT{% endif %})", "a template decides the columns of t"},
+		{"no parent", "a.sql", "CREATE TABLE t LIKE gone", "t: it takes columns from gone"},
+		{"Spark's stand-in", "a.sql", "CREATE TABLE t (col array<string>) TBLPROPERTIES ('spark.sql.sources.provider'='delta')", "Run SHOW CREATE TABLE in Spark"},
 		{"unknown key", "a.sql", "CREATE TABLE t (a INT, PRIMARY KEY (b))", "'b', which is not a column of t"},
 		{"unknown partition", "a.sql", "CREATE TABLE t (a INT) PARTITIONED BY (b)", "'b', which is not a column of t"},
 		{"repeated column", "a.sql", "CREATE TABLE t (a INT, a INT)", "it gives no valid contract"},
@@ -164,6 +175,7 @@ func TestBadInputGivesAnErrorAndNoOutput(t *testing.T) {
 
 func FuzzDDL(f *testing.F) {
 	f.Add([]byte("CREATE TABLE t (a INT CHECK (a IN (1, -2)), b MAP<INT, STRUCT<c: INT>>) PARTITIONED BY (a)"))
+	f.Add([]byte("CREATE TABLE p (a INT, KEY k (a)); CREATE TABLE ${d}.t () INHERITS (p); ALTER TABLE p CHANGE a b INT FIRST, DROP c"))
 	fuzzReader(f, "sql", "*.sql")
 }
 

@@ -38,6 +38,10 @@ const holdsRows = "it holds rows, and no schema is guessed from those. Import th
 
 var createTable = regexp.MustCompile(`(?is)\bcreate\b.{0,60}\btable\b`)
 
+func mentionsTable(text string) bool {
+	return createTable.MatchString(colour.ReplaceAllString(text, ""))
+}
+
 // read tells the kind of a file, and hands it to that kind's reader.
 func (im *importer) read(data []byte) []*table {
 	if len(data) > yamldoc.MaxBytes {
@@ -50,18 +54,19 @@ func (im *importer) read(data []byte) []*table {
 	text := yamldoc.Text(data)
 	extension := strings.ToLower(filepath.Ext(im.file))
 	isCSV := extension == ".csv" || extension == ".tsv"
+	isSQL := extension == ".sql" || extension == ".ddl" || extension == ".hql"
 	isJSON := strings.HasPrefix(strings.TrimSpace(text), "{") || strings.HasPrefix(strings.TrimSpace(text), "[")
 	switch {
 	case im.From == "avro" || im.From == "" && extension == ".avsc":
 		return im.avro(text)
 	case im.From == "spark" || im.From == "" && isSparkSchema(text):
 		return im.spark(text)
-	case im.From == "columns" || im.From == "" && extension != ".sql" && extension != ".ddl" && !isJSON && openExport(text) != nil:
+	case im.From == "columns" || im.From == "" && !isSQL && !isJSON && openExport(text) != nil:
 		return im.columns(text)
 	case im.From == "" && isCSV && mentionsExport(text):
 		im.fail("%s. If it is meant as a list of columns, see %s", holdsRows, noExportHeaders)
 		return nil
-	case im.From == "sql" || im.From == "" && (extension == ".sql" || extension == ".ddl" || !isJSON && !strings.Contains(text, "apiVersion") && createTable.MatchString(text)):
+	case im.From == "sql" || im.From == "" && (isSQL || !isJSON && !strings.Contains(text, "apiVersion") && mentionsTable(text)):
 		return im.ddl(text)
 	}
 	reader, root := yamldoc.Read(im.file, []byte(text), report.InvalidContract)

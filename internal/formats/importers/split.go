@@ -29,7 +29,7 @@ func Split(path string, options Options) (contracts []Contract, warnings []strin
 			contracts = append(contracts, Contract{ID: id, Text: text})
 		}
 	}
-	return contracts, im.warnings, nil
+	return contracts, im.warningLines(), nil
 }
 
 // uniqueIDs names each table by as few parts of its name as tell it apart, and by a number if none do.

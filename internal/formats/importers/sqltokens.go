@@ -1,8 +1,6 @@
 package importers
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -11,6 +9,7 @@ type tokenKind uint8
 
 const (
 	wordToken tokenKind = iota
+	// nameToken is a name in quotes or brackets.
 	nameToken
 	textToken
 	markToken
@@ -18,88 +17,14 @@ const (
 
 type token struct {
 	kind tokenKind
-	text string
-	line int
-	// remark is the -- comment that ends the token's line.
+	// quote is the character that opens a quoted name.
+	quote byte
+	// glued is set if no space stands before the token.
+	glued bool
+	text  string
+	line  int
+	// remark is the comment that ends the token's line.
 	remark string
-}
-
-// lexeme is one form of token. Its text is the pattern's group.
-type lexeme struct {
-	kind    tokenKind
-	pattern *regexp.Regexp
-	unquote *strings.Replacer
-}
-
-func newLexeme(kind tokenKind, pattern string, escapes ...string) lexeme {
-	return lexeme{kind, regexp.MustCompile(`^(?s)` + pattern), strings.NewReplacer(escapes...)}
-}
-
-var (
-	gap          = regexp.MustCompile(`^(?s)(?:[\s\p{Zs}]+|/\*.*?\*/|--([^\n]*))`)
-	dollarQuote  = regexp.MustCompile(`^\$\w*\$`)
-	backslashes  = []string{`''`, `'`, `\'`, `'`, `\"`, `"`, `\\`, `\`, `\n`, "\n", `\t`, "\t"}
-	commonTokens = []lexeme{
-		newLexeme(textToken, `[Ee]'((?:[^'\\]|\\.|'')*)'`, backslashes...),
-		newLexeme(textToken, `[Nn]?'((?:[^']|'')*)'`, `''`, `'`),
-		newLexeme(nameToken, `"((?:[^"]|"")*)"`, `""`, `"`),
-		newLexeme(nameToken, "`([^`]*)`"),
-		// Brackets that hold a value are an array's, not SQL Server's quotes.
-		newLexeme(nameToken, `\[([\pL_#@][^\]']*|\d+[\pL_ ][^\]',]*)\]`),
-		newLexeme(wordToken, `(\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|[\pL_#@][\pL\pN_$#]*)`),
-		newLexeme(markToken, "(::|<=|>=|<>|!=|[^'\"`])"),
-	}
-	// escapingTokens is for the dialects in which a backslash escapes a quote.
-	escapingTokens = append([]lexeme{
-		newLexeme(textToken, `"""(.*?)"""`, backslashes...),
-		newLexeme(textToken, `'((?:[^'\\]|\\.|'')*)'`, backslashes...),
-		newLexeme(nameToken, `"((?:[^"\\]|\\.|"")*)"`, `""`, `"`, `\"`, `"`, `\\`, `\`),
-	}, commonTokens...)
-)
-
-// tokenize returns, with an error, the tokens before the fault.
-func tokenize(text, dialect string) (tokens cursor, _ error) {
-	lexemes := commonTokens
-	if slices.Contains([]string{"spark", "snowflake", "bigquery", "mysql"}, dialect) {
-		lexemes = escapingTokens
-	}
-	for line := 1; text != ""; {
-		var size int
-		if found := gap.FindStringSubmatch(text); found != nil {
-			if last := len(tokens) - 1; found[1] != "" && last >= 0 && tokens[last].line == line {
-				tokens[last].remark = strings.TrimSpace(found[1])
-			}
-			size = len(found[0])
-		} else {
-			t := token{line: line}
-			t.kind, t.text, size = firstToken(text, lexemes)
-			if size == 0 {
-				return tokens, fmt.Errorf("line %d: a quote or comment is not closed", line)
-			}
-			tokens = append(tokens, t)
-		}
-		line, text = line+strings.Count(text[:size], "\n"), text[size:]
-	}
-	return tokens, nil
-}
-
-// firstToken returns a size of 0 if the text opens what it does not close.
-func firstToken(text string, lexemes []lexeme) (kind tokenKind, content string, size int) {
-	if strings.HasPrefix(text, "/*") {
-		return 0, "", 0
-	}
-	if quote := dollarQuote.FindString(text); quote != "" {
-		if inside, _, closed := strings.Cut(text[len(quote):], quote); closed {
-			return textToken, inside, len(inside) + 2*len(quote)
-		}
-		return 0, "", 0
-	}
-	for _, l := range lexemes {
-		if found := l.pattern.FindStringSubmatch(text); found != nil {
-			return l.kind, l.unquote.Replace(found[1]), len(found[0])
-		}
-	}
-	return 0, "", 0
 }
 
 // cursor is the tokens that are left.
@@ -116,6 +41,9 @@ func (c cursor) peek() token {
 	return c[0]
 }
 
+// at looks ahead. Past the end it gives an empty mark.
+func (c cursor) at(i int) token { return c[min(i, len(c)):].peek() }
+
 func (c *cursor) next() token {
 	t := c.peek()
 	*c = (*c)[min(len(*c), 1):]
@@ -124,25 +52,57 @@ func (c *cursor) next() token {
 
 // take moves past the words, if they come next.
 func (c *cursor) take(phrase string) bool {
-	words := strings.Fields(phrase)
-	for i, word := range words {
-		if i >= len(*c) || !(*c)[i].is(word) {
+	rest := *c
+	for word := range strings.SplitSeq(phrase, " ") {
+		if !rest.next().is(word) {
 			return false
 		}
 	}
-	*c = (*c)[len(words):]
+	*c = rest
 	return true
+}
+
+// takeAny moves past the first of the phrases that comes next.
+func (c *cursor) takeAny(phrases ...string) bool { return slices.ContainsFunc(phrases, c.take) }
+
+// startsWith reports whether one of the phrases comes next.
+func (c cursor) startsWith(phrases ...string) bool { return c.takeAny(phrases...) }
+
+// has reports whether the phrase stands anywhere.
+func (c cursor) has(phrase string) bool {
+	for i := range c {
+		if c[i:].startsWith(phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+// until moves on to the next of the phrases that is outside parentheses, and returns what it passed.
+func (c *cursor) until(phrases ...string) cursor {
+	start := *c
+	for depth := 0; len(*c) > 0 && (depth > 0 || !c.startsWith(phrases...)); {
+		depth += c.next().nesting()
+	}
+	return start[:len(start)-len(*c)]
+}
+
+// nesting is 1 for a parenthesis that opens, and -1 for one that closes.
+func (t token) nesting() int {
+	switch {
+	case t.is("("):
+		return 1
+	case t.is(")"):
+		return -1
+	}
+	return 0
 }
 
 // group moves past a group in parentheses, and returns what is inside. ok is false if none comes next, or it is not closed.
 func (c *cursor) group() (inside cursor, ok bool) {
 	depth := 0
 	for i, t := range *c {
-		if t.is("(") {
-			depth++
-		} else if t.is(")") {
-			depth--
-		}
+		depth += t.nesting()
 		if depth <= 0 {
 			if i > 0 {
 				inside, *c = (*c)[1:i], (*c)[i+1:]
@@ -164,7 +124,7 @@ func (c cursor) split(separator string) (parts []cursor) {
 			depth++
 		case t.is(")", "]"):
 			depth--
-		case t.is("<") && i > 0 && depth == 0 && c[i-1].is("struct", "array", "map"):
+		case t.is("<") && i > 0 && depth == 0 && c[i-1].is("struct", "array", "map", "uniontype", "range"):
 			angles++
 		case t.is(">") && depth == 0 && angles > 0:
 			angles--
@@ -176,15 +136,6 @@ func (c cursor) split(separator string) (parts []cursor) {
 		}
 	}
 	return slices.DeleteFunc(append(parts, c[start:]), func(part cursor) bool { return len(part) == 0 })
-}
-
-// name reads a dotted name.
-func (c *cursor) name() []string {
-	parts := strings.Split(c.next().text, ".")
-	for c.take(".") {
-		parts = append(parts, c.next().text)
-	}
-	return parts
 }
 
 var tightMarks = strings.NewReplacer("( ", "(", " )", ")", " ,", ",", " . ", ".", " :: ", "::")

@@ -47,6 +47,10 @@ type field struct {
 	primaryKey, unique          bool
 	constraints                 []*node
 	members                     []*field
+	// ofType holds the constraints that a column's type gave it, before any CHECK added to them.
+	ofType []*node
+	// typeName is the name of the script's own type that the column has, in lower case.
+	typeName string
 }
 
 func (f *field) constrain(kind, key string, value *node) {
@@ -61,6 +65,21 @@ func (f *field) constrain(kind, key string, value *node) {
 
 func (f *field) limitLength(most int) {
 	f.constrain("length", "max", yamldoc.NewPlain(strconv.Itoa(most)))
+}
+
+// field returns nil if there is none. It is safe on nil.
+func (t *table) field(name string) *field {
+	if t == nil {
+		return nil
+	}
+	if at := t.indexOf(name); at >= 0 {
+		return t.fields[at]
+	}
+	return nil
+}
+
+func (t *table) indexOf(name string) int {
+	return slices.IndexFunc(t.fields, func(f *field) bool { return strings.EqualFold(f.name, name) })
 }
 
 // wholeType spells out the field's type with its members, for places where they cannot stand as properties.

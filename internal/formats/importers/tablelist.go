@@ -23,6 +23,14 @@ func (l *tableList) add(t *table) {
 	}
 }
 
+// exactly returns the last table with just these parts to its name, or nil.
+func (l *tableList) exactly(name []string) *table {
+	if last := l.byName[nameKey(name)]; last > 0 {
+		return l.all[last-1]
+	}
+	return nil
+}
+
 // find returns the last table of this name, or nil. Either name may leave out the schema.
 func (l *tableList) find(name []string) *table {
 	last := l.byEnding[nameKey(name)]
@@ -35,17 +43,25 @@ func (l *tableList) find(name []string) *table {
 	return l.all[last-1]
 }
 
-// newTable starts a table of a database. It goes by its full name if an earlier one has its own.
+// newTable starts a table of a database.
 func (im *importer) newTable(earlier *tableList, name []string) *table {
 	t := &table{path: name}
+	im.place(earlier, t)
+	return t
+}
+
+// place gives a table its name and location. It goes by its full name if an earlier one has its own.
+func (im *importer) place(earlier *tableList, t *table) {
 	t.name = t.ownName()
 	t.location = t.fullName()
-	if len(name) == 1 {
+	switch {
+	case placeholder.MatchString(t.location):
+		im.settlePlaceholder(t)
+	case len(t.path) == 1:
 		t.location = "default." + t.name
 		im.warnOfLocation(t.name, "the table names no schema, so its location is %s", t.location)
 	}
 	if earlier.find([]string{t.name}) != nil {
 		t.name = t.location
 	}
-	return t
 }

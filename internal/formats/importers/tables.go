@@ -14,6 +14,7 @@ var ErrNoTables = errors.New("it has no CREATE TABLE with a list of columns")
 // Table is a dataset that a file describes.
 type Table struct {
 	// Name holds the parts of the table's name as the file gives them, such as [raw tides] or [tides]; no "default" is made up.
+	// Parts up to the last placeholder are left out, so ${db}.tides gives [tides].
 	// A file that names no table gives its own stem.
 	Name []string
 	// Folder is the path of the table's files (LOCATION, OPTIONS (path ...), an ODCS server's path), or "".
@@ -34,15 +35,15 @@ func Tables(path string, options Options) (tables []Table, warnings []string, er
 	}
 	for _, t := range found {
 		if _, c := im.ownContract(t, IDOf(t.ownName())); c == nil {
-			im.warn(t.fullName(), "dropped the table: %v", t.err)
+			im.warnOfTable(t.fullName(), "%v", t.err)
 		} else {
-			tables = append(tables, Table{Name: t.path, Folder: t.folder, Aliases: t.aliases, Dataset: c.Outputs[0]})
+			tables = append(tables, Table{Name: withoutPlaceholders(t.path), Folder: t.folder, Aliases: t.aliases, Dataset: c.Outputs[0]})
 		}
 	}
 	if len(tables) == 0 {
 		return nil, nil, found[0].failure()
 	}
-	return tables, im.warnings, nil
+	return tables, im.warningLines(), nil
 }
 
 // ownContract makes a contract of one table. If that is nil, the table has an error.

@@ -43,13 +43,14 @@ func TestTables(t *testing.T) {
 				`[tides] at "/lake/tides" or []: "parquet" map[], 1 fields`,
 				`[raw tides] at "/in/tides" or []: "csv" map[delimiter:; header:true], 3 fields`,
 			},
-			warnings: []string{"raw.tides: dropped the option quote", "raw.tides: dropped the option mode"},
+			warnings: []string{"the dialect was guessed to be spark", "raw.tides: dropped the option quote", "raw.tides: dropped the option mode"},
 		},
 		{
 			name: "bad tables among good ones", file: "a.sql",
 			text: "CREATE TABLE a (x INT, x INT);\nCREATE TABLE b (x);\nCREATE TABLE c (x INT);\nCREATE TABLE d (x INT);\nALTER TABLE d ADD PRIMARY KEY (y);",
 			want: []string{`[c] at "" or []: "" map[], 1 fields`},
 			warnings: []string{
+				"the dialect was guessed to be postgres",
 				"a: dropped the table: it gives no valid contract",
 				"b: dropped the table: line 2: expected a column's name and type",
 				"d: dropped the table: line 5: the key names 'y'",

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -14,6 +15,8 @@ type Type struct {
 	Name string
 	// MaxLength is the declared length of a string type, or 0.
 	MaxLength int
+	// Unsigned is set for a number that is never negative.
+	Unsigned bool
 	// Guessed says what had to be assumed, if anything.
 	Guessed string
 }
@@ -21,19 +24,20 @@ type Type struct {
 // spellings lists, for each of a contract's types, the names that mean it.
 var spellings = map[string]string{
 	"string": "string,text,varchar,varchar2,nvarchar,nvarchar2,char,nchar,bpchar,character,character varying,char varying,national character," +
-		"national character varying,clob,nclob,ntext,citext,tinytext,mediumtext,longtext,uuid,uniqueidentifier,xml,xmltype,json,jsonb,inet,cidr,rowid,sysname",
+		"national character varying,clob,nclob,ntext,citext,tinytext,mediumtext,longtext,uuid,uniqueidentifier,xml,xmltype,json,jsonb,inet,cidr,rowid,sysname," +
+		"national char,national varchar,nchar varying,long varchar,character large object,macaddr,urowid,set,name",
 	"long":          "long,bigint,int8,int64,bigserial,serial8",
-	"integer":       "integer,int,int4,int32,mediumint,serial,serial4",
-	"short":         "short,smallint,int2,smallserial",
+	"integer":       "integer,int,int4,int32,mediumint,int3,serial,serial4",
+	"short":         "short,smallint,int2,smallserial,serial2",
 	"byte":          "byte,tinyint,byteint",
 	"double":        "double,double precision,float8,float64,binary_double",
 	"float":         "float,float4,real,binary_float",
 	"boolean":       "boolean,bool,bit",
 	"date":          "date",
 	"time":          "time,timetz,time with time zone,time without time zone",
-	"timestamp":     "timestamp,timestamptz,timestamp_tz,timestamp_ltz,timestamp with time zone,timestamp with local time zone,datetime,datetime2,smalldatetime,datetimeoffset",
-	"timestamp_ntz": "timestamp_ntz,timestamp without time zone",
-	"binary":        "binary,varbinary,bytea,bytes,blob,tinyblob,mediumblob,longblob,raw,long raw,image,rowversion",
+	"timestamp":     "timestamp,timestamptz,timestamp_tz,timestamp_ltz,timestampltz,timestamp with time zone,timestamp with local time zone,datetime,datetime2,smalldatetime,datetimeoffset",
+	"timestamp_ntz": "timestamp_ntz,timestampntz,timestamp without time zone",
+	"binary":        "binary,varbinary,bytea,bytes,blob,tinyblob,mediumblob,longblob,raw,long raw,long varbinary,binary varying,binary large object,image,rowversion",
 	"interval":      "interval",
 	"geography":     "geography,geometry",
 	"decimal":       "decimal,dec,numeric,number,bignumeric,bigdecimal",
@@ -44,6 +48,9 @@ var spellings = map[string]string{
 // wider gives the type that holds every value of an unsigned one.
 var wider = map[string]string{"byte": "short", "short": "integer", "integer": "long", "long": "decimal(20,0)"}
 
+// snowflakeLengths are what Snowflake reports for text that was given no length.
+var snowflakeLengths = []int{16_777_216, 134_217_728}
+
 var parameters = regexp.MustCompile(`[(\[]\s*(\d+|\*|max)?\s*(?:char|byte)?\s*(?:,\s*(-?\d+)\s*)?[)\]]`)
 
 // Map reads a type such as VARCHAR(20) or NUMBER(10,2). A dialect, such as "spark", settles the names that differ between databases.
@@ -52,9 +59,12 @@ func Map(text, dialect string) (t Type, known bool) {
 	given := append(parameters.FindStringSubmatch(text), "", "", "")
 	name := strings.Join(strings.Fields(parameters.ReplaceAllString(text, " ")), " ")
 	size, _ := strconv.Atoi(given[1]) // 0 if absent
-	name, unsigned := strings.CutSuffix(strings.TrimSuffix(name, " zerofill"), " unsigned")
+	name, unsigned := cutSign(name)
 	if strings.HasPrefix(name, "interval ") {
 		name = "interval"
+	}
+	if strings.HasPrefix(name, "geometry(") || strings.HasPrefix(name, "geography(") { // PostGIS adds a shape
+		name = "geography"
 	}
 	for candidate, names := range spellings {
 		if strings.Contains(","+names+",", ","+name+",") {
@@ -63,9 +73,15 @@ func Map(text, dialect string) (t Type, known bool) {
 	}
 	switch {
 	case t.Name == "decimal":
-		return decimal(name, size, given[2], dialect), true
+		t = decimal(name, size, given[2], dialect)
+	case t.Name == "string" && slices.Contains(snowflakeLengths, size):
+	case t.Name == "string" && dialect == "mysql" && name == "text": // its size only picks one of the four text types
 	case t.Name == "string":
 		t.MaxLength = size
+	case dialect == "mysql" && name == "serial":
+		t.Name = wider["long"]
+	case dialect == "mysql" && name == "real":
+		t.Name = "double"
 	case dialect == "mysql" && name == "tinyint" && size == 1 && !unsigned: // what BOOLEAN stands for
 		t.Name = "boolean"
 	case dialect == "mysql" && name == "year":
@@ -88,7 +104,23 @@ func Map(text, dialect string) (t Type, known bool) {
 	case name == "bit" && size > 1:
 		t.Name = "binary"
 	}
+	t.Unsigned = unsigned && t.Name != "" && t.Name != "string"
 	return t, t.Name != ""
+}
+
+// cutSign takes MySQL's words for the sign off a type's name. ZEROFILL implies UNSIGNED.
+func cutSign(name string) (_ string, unsigned bool) {
+	var kept []string
+	for _, word := range strings.Fields(name) {
+		switch word {
+		case "unsigned", "zerofill":
+			unsigned = true
+		case "signed":
+		default:
+			kept = append(kept, word)
+		}
+	}
+	return strings.Join(kept, " "), unsigned
 }
 
 func decimal(name string, precision int, scaleText, dialect string) (t Type) {
