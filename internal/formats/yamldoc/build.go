@@ -2,6 +2,7 @@ package yamldoc
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/token"
@@ -10,7 +11,7 @@ import (
 // builder turns goccy's syntax tree into Nodes. An alias shares its anchor's children, so repeats cost no memory.
 type builder struct {
 	spans    tokenSpans
-	unmask   func(string) string
+	source   masked
 	anchors  map[string]built
 	repeated []*Error
 }
@@ -21,8 +22,8 @@ type built struct {
 	size, depth int
 }
 
-func build(body ast.Node, spans tokenSpans, unmask func(string) string) (*Node, []*Error) {
-	b := builder{spans: spans, unmask: unmask, anchors: map[string]built{}}
+func build(body ast.Node, spans tokenSpans, source masked) (*Node, []*Error) {
+	b := builder{spans: spans, source: source, anchors: map[string]built{}}
 	root, err := b.value(body)
 	if err != nil {
 		return nil, []*Error{err}
@@ -56,7 +57,7 @@ func (b *builder) value(n ast.Node) (built, *Error) {
 		name := n.Value.GetToken().Value
 		value, ok := b.anchors[name]
 		if !ok {
-			return value, errorAt(n.Start, fmt.Sprintf("the alias '*%s' has no anchor above it, or is inside its own anchor", b.unmask(name)),
+			return value, errorAt(n.Start, fmt.Sprintf("the alias '*%s' has no anchor above it, or is inside its own anchor", name),
 				"Define the anchor first, or quote the text if it is no alias.")
 		}
 		here := b.leaf(value.Kind, n.Start)
@@ -65,39 +66,68 @@ func (b *builder) value(n ast.Node) (built, *Error) {
 		return value, nil
 	case *ast.TagNode:
 		return b.tagged(n)
-	case *ast.LiteralNode:
-		value := b.leaf(Scalar, n.Start)
-		value.Text = b.unmask(n.Value.Value)
-		if body := b.spans.of(n.Value.GetToken()); body != (Span{}) {
-			value.Span = value.Span.through(body)
-		}
-		return value, nil
 	case *ast.NullNode:
-		return b.leaf(Null, n.GetToken()), nil
+		null := b.leaf(Null, n.GetToken())
+		if at := (Point{null.Line, null.Column}); b.source.leftOut[at] {
+			null.Span = Span{at, at}
+		}
+		return null, nil
 	}
-	t := n.GetToken()
-	value := b.leaf(Scalar, t)
-	value.Text = b.unmask(t.Value)
-	value.Plain = t.Type != token.SingleQuoteType && t.Type != token.DoubleQuoteType
-	if value.Plain && isNull(value.Text) {
-		return b.leaf(Null, t), nil
+	return b.scalar(n.GetToken())
+}
+
+func (b *builder) scalar(word *token.Token) (built, *Error) {
+	value := b.leaf(Scalar, word)
+	scalar, found := b.source.scalarAt(value.Span.Start)
+	// goccy joins two words that nothing stands between.
+	if !found || strings.ContainsAny(word.Value, " \n:") {
+		return value, errorAt(word, "the text here is followed by more, with no ',' or ': ' between", checkSyntax)
 	}
+	value.Span = scalar.Span
+	if scalar.isPlain && isNull(scalar.text) {
+		value.Kind = Null
+		return value, nil
+	}
+	value.Text = scalar.text
+	value.Plain = scalar.isPlain
 	return value, nil
 }
 
 func (b *builder) tagged(n *ast.TagNode) (built, *Error) {
 	value, err := b.value(n.Value)
-	n.Start.Value = b.unmask(n.Start.Value)
-	switch n.Start.Value {
+	tag := n.Start.Origin // as mendTokens left it
+	switch shortTag(tag) {
 	case "!!str":
+		if value.Kind == Null {
+			value.Kind = Scalar
+			value.Text = b.nullAsWritten(value)
+		}
 		value.Plain = false
-	case "!!int", "!!float", "!!bool", "!!timestamp":
+	case "!", "!!int", "!!float", "!!bool", "!!timestamp", "!!null", "!!merge":
+		// With these, even with a bare "!", quoted text is a number, a boolean or a null again.
+		if value.Kind == Scalar && isNull(value.Text) {
+			value.Kind = Null
+			value.Text = ""
+		}
 		value.Plain = value.Kind == Scalar
-	case "!!null", "!!map", "!!seq":
+	case "!!map", "!!seq":
 	default:
-		return value, errorAt(n.Start, fmt.Sprintf("the tag '%s' is not supported", n.Start.Value), "Remove the tag, or quote the text if it starts with '!'.")
+		return value, errorAt(n.Start, fmt.Sprintf("the tag '%s' is not supported", tag), "Remove the tag, or quote the text if it starts with '!'.")
 	}
 	return value, err
+}
+
+// shortTag writes YAML's own tags as "!!name".
+func shortTag(tag string) string {
+	if name, isLong := strings.CutPrefix(tag, "!<tag:yaml.org,2002:"); isLong {
+		return "!!" + strings.TrimSuffix(name, ">")
+	}
+	return tag
+}
+
+func (b *builder) nullAsWritten(null built) string {
+	scalar, _ := b.source.scalarAt(null.Span.Start) // one that is left out has no text
+	return scalar.text
 }
 
 func (parent *built) count(child built) *Error {
@@ -198,7 +228,7 @@ func (b *builder) entry(entry *ast.MappingValueNode) (child built, isMerge bool,
 		return key, false, errorAt(entry.Start, "a key is "+key.Kind.String(), "Use text as the key, and quote templates such as {{name}}.")
 	}
 	if key.Kind == Null {
-		key.Text = entry.Key.GetToken().Value
+		key.Text = b.nullAsWritten(key)
 	}
 	child, err = b.value(entry.Value)
 	child.Key = key.Text

@@ -26,19 +26,20 @@ func parseGeneral(text string) (root *Node, problems []*Error) {
 			return nil, []*Error{problem}
 		}
 	}
-	masked, unmask := mask(text)
-	allTokens := tokenize(masked)
-	tokens, problem := oneDocument(allTokens)
+	source, problem := mask(text)
+	if problem != nil {
+		return nil, []*Error{withCause(problem, text)}
+	}
+	tokens, spans, problem := tokenize(source)
 	if problem == nil {
 		problem = checkSize(tokens)
 	}
 	if problem != nil {
 		return nil, []*Error{problem}
 	}
-	spans := findSpans(allTokens, masked)
-	file, err := parser.Parse(fillEmptyItems(tokens), 0, parser.AllowDuplicateMapKey())
+	file, err := parser.Parse(mendTokens(tokens, spans, source), 0, parser.AllowDuplicateMapKey())
 	if err != nil {
-		return nil, []*Error{syntaxError(err, text, unmask)}
+		return nil, []*Error{withCause(syntaxError(err), text)}
 	}
 	if len(file.Docs) == 0 || file.Docs[0].Body == nil {
 		return nil, []*Error{emptyFile()}
@@ -46,13 +47,21 @@ func parseGeneral(text string) (root *Node, problems []*Error) {
 	if len(file.Docs) > 1 {
 		return nil, []*Error{errorAt(file.Docs[1].GetToken(), "the text here is not part of the document above", "Check the indentation.")}
 	}
-	return build(file.Docs[0].Body, spans, unmask)
+	root, problems = build(file.Docs[0].Body, spans, source)
+	if root == nil && problems[0].Fix == checkSyntax {
+		problems[0] = withCause(problems[0], text)
+	}
+	return root, problems
 }
 
-func tokenize(masked string) token.Tokens {
-	tokens := lexer.Tokenize(masked)
-	correctColumns(tokens, masked)
-	return tokens
+const checkSyntax = "Check the indentation, and quote text that holds ': ', ' #', brackets or commas."
+
+// tokenize returns the tokens of the only document.
+func tokenize(source masked) (token.Tokens, tokenSpans, *Error) {
+	all := lexer.Tokenize(source.text)
+	spans := findSpans(all, source.text)
+	tokens, problem := oneDocument(all)
+	return tokens, spans, problem
 }
 
 func errorAt(at *token.Token, reason, fix string) *Error {
@@ -63,11 +72,15 @@ func emptyFile() *Error {
 	return &Error{1, 1, "the file is empty", "Fill it in, delete it, or list it under 'exclude' in the config."}
 }
 
-func syntaxError(err error, text string, unmask func(string) string) *Error {
-	problem := &Error{1, 1, err.Error(), "Check the indentation, and quote text that holds ': ', ' #', brackets or commas."}
+func syntaxError(err error) *Error {
 	if located := yaml.Error(nil); errors.As(err, &located) && located.GetToken() != nil {
-		problem = errorAt(located.GetToken(), unmask(located.GetMessage()), problem.Fix)
+		return errorAt(located.GetToken(), located.GetMessage(), checkSyntax)
 	}
+	return &Error{1, 1, err.Error(), checkSyntax}
+}
+
+// withCause returns the likely cause of a syntax error in its place, if the text shows one.
+func withCause(problem *Error, text string) *Error {
 	lines := strings.Split(text, "\n")
 	problem.Line = min(max(problem.Line, 1), len(lines))
 	for i, line := range lines {
@@ -76,7 +89,8 @@ func syntaxError(err error, text string, unmask func(string) string) *Error {
 		}
 	}
 	line := lines[problem.Line-1]
-	if indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]; strings.Contains(indent, "\t") {
+	isJSON := oneOf((strings.TrimSpace(text) + " ")[0], "{[") // tabs may indent that
+	if indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]; strings.Contains(indent, "\t") && !isJSON {
 		return &Error{problem.Line, strings.Index(indent, "\t") + 1, "a tab is used for indentation, which YAML forbids", "Indent with spaces."}
 	}
 	if before, _, found := strings.Cut(line, "\u00a0"); found && (strings.TrimSpace(before) == "" || strings.HasSuffix(before, ":") || strings.HasSuffix(before, "-")) {

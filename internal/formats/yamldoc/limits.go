@@ -28,8 +28,8 @@ func refuseEarly(text string) *Error {
 		return &Error{1, 1, fmt.Sprintf("going by its brackets, commas, dashes, keys and comments, the document is over the limit of %d nodes", maxNodes), "Split the file."}
 	}
 	for length := largeText; 2*length < len(text); length *= 4 {
-		masked, _ := mask(text[:length])
-		if tokens, problem := oneDocument(tokenize(masked)); problem == nil {
+		source, _ := mask(text[:length]) // an error may come of the cut, and leaves no text
+		if tokens, _, problem := tokenize(source); problem == nil {
 			problem = checkSize(tokens)
 			if problem != nil {
 				return problem

@@ -3,6 +3,8 @@ package yamldoc
 import (
 	"slices"
 	"testing"
+
+	"github.com/goccy/go-yaml/lexer"
 )
 
 // written returns the text in the span of each node below n, depth first.
@@ -55,7 +57,7 @@ func TestSpansCoverValuesAsWritten(t *testing.T) {
 
 func TestATokenThatIsNotInTheTextHasNoSpan(t *testing.T) {
 	const text = "a: b\n"
-	tokens := tokenize(text)
+	tokens := lexer.Tokenize(text)
 	spans := findSpans(tokens, text)
 	if got, want := spans.of(tokens[2]), (Span{Point{1, 4}, Point{1, 5}}); got != want {
 		t.Errorf("the value has the span %v, want %v", got, want)
@@ -66,7 +68,7 @@ func TestATokenThatIsNotInTheTextHasNoSpan(t *testing.T) {
 }
 
 func TestTokensAfterAMismatchGetNoSpan(t *testing.T) {
-	tokens := tokenize("a: b\nc: d\n")
+	tokens := lexer.Tokenize("a: b\nc: d\n")
 	got := findSpans(tokens, "a: x\nc: d\n").spans
 	want := make([]Span, len(tokens))
 	want[0] = Span{Point{1, 1}, Point{1, 2}}

@@ -13,8 +13,8 @@ type tokenSpans struct {
 	spans  []Span
 }
 
-// findSpans finds each token in the text. goccy gives a token no end, and its columns
-// drift after a tag or a tab, so this reads the text alongside the tokens.
+// findSpans finds each token in a masked text, and corrects its position. goccy gives a token no end,
+// and its columns drift after a tag or before blanks, so this reads the text alongside the tokens.
 // If a token is not where it should be, it and those after it get no span.
 func findSpans(tokens token.Tokens, text string) tokenSpans {
 	spans := make([]Span, len(tokens))
@@ -22,24 +22,14 @@ func findSpans(tokens token.Tokens, text string) tokenSpans {
 	for i, t := range tokens {
 		// goccy's parser never reads Offset, so it can hold the token's index. That is faster than a map of tokens.
 		t.Position.Offset = i
-		isQuoted := t.Type == token.SingleQuoteType || t.Type == token.DoubleQuoteType
-		isComment := t.Type == token.CommentType
-		value := strings.TrimFunc(t.Value, isBlank)
-		if !isQuoted && !isComment && value == "" {
-			continue // the body of an empty block scalar
-		}
 		c.skipBlanks()
 		start := c.at
-		var found bool
-		switch {
-		case isQuoted:
-			found = c.skipQuoted()
-		case isComment:
-			found = c.skipComment()
-		default:
-			found = c.skipText(value) || c.skipWords(value)
+		written := t.Value
+		if t.Type == token.SingleQuoteType || t.Type == token.DoubleQuoteType {
+			written = strings.TrimFunc(t.Origin, isBlank)
 		}
-		if !found {
+		t.Position.Line, t.Position.Column = int(start.Line), int(start.Column)
+		if !c.skipText(written) {
 			break
 		}
 		spans[i] = Span{start, c.at}
@@ -96,36 +86,6 @@ func (c *cursor) skipText(text string) bool {
 	return true
 }
 
-// skipWords passes the words of a token. The blanks between them may differ, since YAML folds and indents lines.
-func (c *cursor) skipWords(value string) bool {
-	for word := range strings.FieldsFuncSeq(value, isBlank) {
-		c.skipBlanks()
-		if !c.skipText(word) {
-			return false
-		}
-	}
-	return true
-}
-
-func (c *cursor) skipComment() bool {
-	comment, _, _ := strings.Cut(c.rest, "\n")
-	c.advance(len(comment))
-	return strings.HasPrefix(comment, "#")
-}
-
-func (c *cursor) skipQuoted() bool {
-	if c.rest == "" || !oneOf(c.rest[0], `"'`) {
-		return false
-	}
-	quote := c.rest[0]
-	for i := 1; i < len(c.rest); i++ {
-		switch {
-		case quote == '"' && c.rest[i] == '\\', quote == '\'' && strings.HasPrefix(c.rest[i:], "''"):
-			i++ // the next character is escaped
-		case c.rest[i] == quote:
-			c.advance(i + 1)
-			return true
-		}
-	}
-	return false
+func (c *cursor) errorHere(reason, fix string) *Error {
+	return &Error{int(c.at.Line), int(c.at.Column), reason, fix}
 }
