@@ -72,7 +72,7 @@ func resolve(path string, linksLeft int) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
-	folder, base := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	folder, base := filepath.Split(strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator)))
 	if folder == "" || base == "" {
 		return filepath.Clean(path)
 	}
