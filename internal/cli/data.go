@@ -126,24 +126,13 @@ func (c *dataCommand) now() (time.Time, error) {
 
 // guard keeps the outputs off each other, and off all that the run reads.
 func (c *dataCommand) guard(u *project.Unit) error {
-	view := u.View()
-	inputs := slices.Concat(c.Files, []string{c.Replay})
-	names := view.Settings.FileNames()
+	read := readingOf(u.View(), slices.Concat(c.Files, []string{c.Replay})...)
 	// The other contracts and their plans are read for their tags.
-	for _, each := range append([]*project.Unit{u}, view.Units()...) {
-		names = append(names, each.Name, each.PlanFile().Name)
-	}
-	for _, name := range names {
-		if name != "" {
-			inputs = append(inputs, view.Files.Path(name))
-		}
+	for _, each := range append([]*project.Unit{u}, u.View().Units()...) {
+		read.addNames(each.Name, each.PlanFile().Name)
 	}
 	outputs := []overwrite.Output{{What: "--out", Path: c.Out}, {What: "--dlq", Path: c.DLQ}}
-	for _, output := range c.Output {
-		_, file, _ := strings.Cut(output, "=")
-		outputs = append(outputs, overwrite.Output{What: "--output", Path: file})
-	}
-	return overwrite.Check(inputs, outputs...)
+	return read.spare(append(outputs, c.reportFiles()...)...)
 }
 
 func (c *dataCommand) dataset(u *project.Unit) (*contract.Dataset, error) {
