@@ -66,6 +66,8 @@ func (c *draftCommand) Run(a *app) error {
 
 func (d *drafting) Step(text string) { d.progress("%s", render.Plain(text)) }
 
+func (d *drafting) Warn(text string) { d.say("[WARN] %s", render.Plain(text)) }
+
 func (d *drafting) Done(outcome draft.Outcome) {
 	switch {
 	case outcome.Err != nil:

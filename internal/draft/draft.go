@@ -35,6 +35,8 @@ type Request struct {
 type Listener interface {
 	// Step says what is being done now.
 	Step(text string)
+	// Warn is about the run, and no one job.
+	Warn(text string)
 	// Done is called once for each job.
 	Done(outcome Outcome)
 }
@@ -73,6 +75,9 @@ func Run(ctx context.Context, view *project.View, request Request, listener List
 	var err error
 	if d.schemas, err = readSchemas(request.Schemas, request.Dialect); err != nil {
 		return "", err
+	}
+	for _, warning := range d.schemas.warnings {
+		listener.Warn(warning)
 	}
 	d.spark = record.Start(ctx, record.Options{
 		Root:      view.Files.Top,

@@ -152,3 +152,14 @@ func TestOnlyStrictTestsOfDbtBecomePromises(t *testing.T) {
 		t.Errorf("got:\n%s", got)
 	}
 }
+
+func TestSchemasKeepTheWarningsOfTheirFiles(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "tables.sql")
+	if err := os.WriteFile(file, []byte("CREATE TABLE calls (a INT) ENGINE=InnoDB;"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s, err := readSchemas([]string{file}, "")
+	if err != nil || s.warnings == nil || !strings.Contains(s.warnings[0], "tables.sql: ") || !strings.Contains(s.warnings[0], "--dialect") {
+		t.Fatal(s, err)
+	}
+}

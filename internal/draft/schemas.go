@@ -22,6 +22,8 @@ type schemas struct {
 	// byName goes by each name's last part, in lower case. The first table to match is taken.
 	byName    map[string][]*table
 	inFolders []*table
+	// warnings says what reading the files had to guess or leave out.
+	warnings []string
 }
 
 // table is one of them, with the words for where it was found.
@@ -50,11 +52,14 @@ func readSchemas(paths []string, dialect string) (*schemas, error) {
 func (s *schemas) read(named string, options importers.Options) error {
 	entries, _ := os.ReadDir(named) // a file has none
 	if entries == nil || slices.ContainsFunc(entries, isSparks) {
-		tables, _, err := importers.Tables(named, options)
+		tables, warnings, err := importers.Tables(named, options)
 		if err != nil {
 			return fmt.Errorf("cannot take schemas from %s: %w", named, err)
 		}
 		s.files = append(s.files, named)
+		for _, warning := range warnings {
+			s.warnings = append(s.warnings, filepath.ToSlash(named)+": "+warning)
+		}
 		for _, t := range tables {
 			s.add(&table{Table: t, origin: filepath.ToSlash(named)})
 		}

@@ -226,7 +226,7 @@ func TestAlikeWarningsShareALine(t *testing.T) {
 	want := []string{
 		"t.a: dropped DEFAULT 1 (and 4 more like it, in t.b, t.d, t.e, ...)",
 		"t.c: the type 'odd' is unknown, and became a string",
-		"--all-warnings lists all 6 warnings",
+		"'import --all-warnings' lists all 6 warnings",
 	}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)

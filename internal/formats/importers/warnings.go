@@ -58,7 +58,7 @@ func (im *importer) warningLines() (lines []string) {
 		}
 	}
 	if len(lines) < len(im.warnings) {
-		lines = append(lines, fmt.Sprintf("--all-warnings lists all %d warnings", len(im.warnings)))
+		lines = append(lines, fmt.Sprintf("'import --all-warnings' lists all %d warnings", len(im.warnings)))
 	}
 	return lines
 }
