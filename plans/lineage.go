@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
-	"github.com/invaract/invaract-lint/plans/internal/fingerprint"
-	"github.com/invaract/invaract-lint/plans/internal/ir"
 	"github.com/invaract/invaract-lint/plans/internal/lineage"
 	"github.com/invaract/invaract-lint/plans/internal/verify"
 )
@@ -34,17 +32,13 @@ func (s *Snapshot) Lineage(c *contract.Contract, locations map[string]string) (c
 	tracer := lineage.New(s.plan, lineage.Declare(c, locations), lineage.Options{})
 	outputs := verify.Outputs(s.plan, c, tracer.Places)
 	for _, statement := range s.plan.Statements {
-		dataset, inlined := statement.Target.String(), fingerprint.Inlined(statement)
+		dataset, f := statement.Target.String(), formulasOf(statement)
 		if output := outputs[statement]; output != nil {
 			dataset = output.Name
 		}
-		printer := ir.Qualified(statement.Existing, statement.Query)
 		for _, w := range lineage.WrittenBy(statement) {
 			traced := tracer.Of(w)
-			column := Column{Dataset: dataset, Field: lineage.PathText(w.Path), SQL: inlined[w.Path[0]], Opaque: traced.Opaque}
-			if column.SQL == "" {
-				column.SQL = printer.SQL(w.Value)
-			}
+			column := Column{Dataset: dataset, Field: lineage.PathText(w.Path), SQL: f.of(w), Opaque: traced.Opaque}
 			for _, each := range traced.Sources {
 				source := Source{each.Place, lineage.PathText(each.Path), slices.Clone(each.Tags)}
 				if each.Dataset != nil {

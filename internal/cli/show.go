@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/mermaid"
 	"github.com/invaract/invaract-lint/internal/repo/graph"
 	"github.com/invaract/invaract-lint/internal/repo/project"
 	"github.com/invaract/invaract-lint/plans"
@@ -37,7 +38,7 @@ func (c *showCommand) Run(a *app) error {
 	addPlaceTags(columns, g.Tags(u, nil))
 	var out bytes.Buffer
 	if c.Mermaid || c.Format == "mermaid" {
-		drawLineage(&out, columns)
+		out.WriteString(drawLineage(columns))
 	} else {
 		describePlan(&out, g.Contract(u), plan, columns)
 		_, proofs := plan.Verify(g.Contract(u), plans.Settings{Locations: locations})
@@ -47,7 +48,7 @@ func (c *showCommand) Run(a *app) error {
 		}
 	}
 	if stale := g.Freshness(u, plan); report.HasError(stale) {
-		a.say("[WARN] %s: %s", render.Plain(u.Shown), render.Plain(stale[0].Message))
+		a.warn("%s: %s", u.Shown, stale[0].Message)
 	}
 	_, errWrite := out.WriteTo(a.stdout)
 	return cmp.Or(err, errWrite)
@@ -64,6 +65,17 @@ func addPlaceTags(columns []plans.Column, tags []plans.Tag) {
 			}
 		}
 	}
+}
+
+func drawLineage(columns []plans.Column) string {
+	var chart mermaid.Flowchart
+	for _, column := range columns {
+		target := chart.Node("output "+column.Dataset, column.Field, nil)
+		for _, source := range column.Sources {
+			chart.Edge(chart.Node("input "+source.Dataset, cmp.Or(source.Field, "*"), source.Tags), target, "", column.Opaque)
+		}
+	}
+	return chart.String()
 }
 
 func describePlan(out *bytes.Buffer, c *contract.Contract, plan *plans.Snapshot, columns []plans.Column) {

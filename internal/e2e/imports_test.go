@@ -14,7 +14,8 @@ const module = "github.com/invaract/invaract-lint"
 var layers = [][]string{
 	{".", "internal/bench", "internal/e2e", "internal/judge"},
 	{"internal/cli"},
-	{"internal/draft"},
+	{"internal/catalog/export"},
+	{"internal/catalog", "internal/draft"},
 	{"internal/rows", "internal/schemas", "internal/explain", "internal/formats/importers", "githooks"},
 	{"lint"},
 	{"internal/checks"},
@@ -37,7 +38,7 @@ var layers = [][]string{
 	{"internal/formats/yamldoc", "internal/formats/sqltypes", "internal/formats/dataformats"},
 	{"report"},
 	{"internal/codes", "internal/celrule", "internal/javaregex", "internal/javatext", "internal/golden", "internal/realspark"},
-	{"internal/atomicfile", "internal/calendar", "internal/hookfile", "internal/memo", "internal/overwrite", "internal/parallel", "internal/suggest"},
+	{"internal/atomicfile", "internal/calendar", "internal/hookfile", "internal/memo", "internal/mermaid", "internal/overwrite", "internal/parallel", "internal/suggest"},
 }
 
 // doors maps a library, or a package with effects, to the only packages that may import it.

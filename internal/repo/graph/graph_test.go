@@ -103,16 +103,7 @@ func TestDownstreamFollowsOnlyTheColumnsThatDerive(t *testing.T) {
 	}
 }
 
-func TestUpstreamLeadsToTheFirstProducer(t *testing.T) {
-	view := repotest.Shop(t).Load(t, nil)
-	var got []string
-	for _, earlier := range graphOf(view).Upstream(column(t, view, "country_totals", "total")) {
-		got = append(got, earlier.Unit.ID()+"."+earlier.Field)
-	}
-	expect(t, "upstream", got, "daily_revenue.revenue", "order_values.value", "orders.amount")
-}
-
-func TestSearchesEndInACircle(t *testing.T) {
+func TestASearchEndsInACircle(t *testing.T) {
 	// The first job now reads what the second derives from its output.
 	tree := repotest.Shop(t).
 		Replace(t, "contracts/sales/order_values.yaml", "location: s3://shop-lake/gold/order_values", "location: raw.checkouts").
@@ -121,10 +112,9 @@ func TestSearchesEndInACircle(t *testing.T) {
 		Replace(t, "contracts/sales/order_values.plan.json", `"name": "value"`, `"name": "amount"`)
 	view := tree.Load(t, nil)
 	start := column(t, view, "orders", "amount")
-	upstream := graphOf(view).Upstream(start)
 	readers := graphOf(view).Downstream([]graph.Change{{Columns: []graph.Column{start}}})[0]
-	if len(upstream) != 1 || len(readers) != 1 {
-		t.Errorf("got %d columns upstream and %d readers, want one of each", len(upstream), len(readers))
+	if len(readers) != 1 {
+		t.Errorf("got %d readers, want one", len(readers))
 	}
 }
 

@@ -16,41 +16,6 @@ type Column struct {
 	Field string
 }
 
-// Upstream returns the columns of other contracts that a column derives from, directly or through further jobs.
-// The nearest come first. The search ends at a contract that has no recorded plan.
-func (g *Graph) Upstream(start Column) []Column {
-	known := lineages{}
-	seen := map[Column]bool{start: true}
-	columns := []Column{start}
-	for i := 0; i < len(columns); i++ {
-		known.read([]*project.Unit{columns[i].Unit}, g)
-		for _, earlier := range g.sourcesOf(columns[i], known[columns[i].Unit]) {
-			if !seen[earlier] {
-				seen[earlier] = true
-				columns = append(columns, earlier)
-			}
-		}
-	}
-	return columns[1:]
-}
-
-// sourcesOf returns the producers' columns that a job reads to compute a column.
-func (g *Graph) sourcesOf(column Column, lineage []plans.Column) (found []Column) {
-	for _, written := range lineage {
-		if written.Dataset != column.Dataset.Name || !overlaps(written.Field, column.Field) {
-			continue
-		}
-		for _, read := range written.Sources {
-			for _, input := range named(column.Unit.Contract().Inputs, read.Dataset) {
-				for _, producer := range g.Suppliers(Declaration{Unit: column.Unit, Dataset: input}) {
-					found = append(found, Column{Declaration: producer, Field: read.Field})
-				}
-			}
-		}
-	}
-	return found
-}
-
 func named(datasets []*contract.Dataset, name string) (found []*contract.Dataset) {
 	for _, dataset := range datasets {
 		if dataset.Name == name {

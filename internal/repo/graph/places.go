@@ -19,6 +19,12 @@ func (g *Graph) indexAt(names []name) *index {
 	return g.indexWith(func() []string { return g.wordsAt(names) })
 }
 
+// PlaceKey is the same for two datasets at the very same location, in any spelling.
+func (g *Graph) PlaceKey(d Declaration) string {
+	n := nameOf(d.Dataset.Location.Resolve(g.LocationsOf(d.Unit)))
+	return n.root + "/" + n.below
+}
+
 // Producers returns the outputs at the very location of a dataset, in any spelling.
 func (g *Graph) Producers(d Declaration) []Declaration {
 	names := g.namesOf(d)

@@ -106,8 +106,8 @@ func on(dataset *contract.Dataset, tags []plans.Tag) []plans.Tag {
 	return tags
 }
 
-// TaggedOutputs returns the outputs of a valid contract to which its plan brings a tag.
-func (g *Graph) TaggedOutputs(u *project.Unit) (outputs []Declaration) {
+// Carried returns the tags that the plan of a valid contract brings to its outputs.
+func (g *Graph) Carried(u *project.Unit) []plans.Tag {
 	if !u.HasPlan() {
 		return nil
 	}
@@ -115,8 +115,14 @@ func (g *Graph) TaggedOutputs(u *project.Unit) (outputs []Declaration) {
 	flow.lock.Lock()
 	defer flow.lock.Unlock()
 	flow.settle([]*project.Unit{u})
+	return flow.carried[u]
+}
+
+// TaggedOutputs returns the outputs of a valid contract to which its plan brings a tag.
+func (g *Graph) TaggedOutputs(u *project.Unit) (outputs []Declaration) {
+	carried := g.Carried(u)
 	for _, output := range u.Contract().Outputs {
-		if slices.ContainsFunc(flow.carried[u], func(tag plans.Tag) bool { return tag.Dataset == output }) {
+		if slices.ContainsFunc(carried, func(tag plans.Tag) bool { return tag.Dataset == output }) {
 			outputs = append(outputs, Declaration{Unit: u, Dataset: output})
 		}
 	}

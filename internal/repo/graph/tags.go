@@ -2,6 +2,7 @@ package graph
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -104,6 +105,16 @@ func (g *Graph) renamedColumns(input Declaration) map[string]string {
 		}
 	}
 	return renamed
+}
+
+// WrittenNames maps the columns that an input reads by position to the other names that its supplier gives them, in lower case.
+func (g *Graph) WrittenNames(input Declaration) map[string]string {
+	written := map[string]string{}
+	renamed := g.renamedColumns(input)
+	for _, theirs := range slices.Sorted(maps.Keys(renamed)) {
+		written[renamed[theirs]] = theirs
+	}
+	return written
 }
 
 // storedNames returns, in lower case, the columns that stand in a dataset's files and not in the names of its folders.

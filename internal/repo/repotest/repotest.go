@@ -24,13 +24,19 @@ type Tree map[string]string
 func Shop(t *testing.T) Tree {
 	t.Helper()
 	_, thisFile, _, _ := runtime.Caller(0)
-	shop := os.DirFS(filepath.Join(filepath.Dir(thisFile), "../../../testdata/shop"))
+	return Read(t, filepath.Join(filepath.Dir(thisFile), "../../../testdata/shop"))
+}
+
+// Read returns the files in a folder.
+func Read(t *testing.T, folder string) Tree {
+	t.Helper()
+	files := os.DirFS(folder)
 	tree := Tree{}
-	err := fs.WalkDir(shop, ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		content, err := fs.ReadFile(shop, name)
+		content, err := fs.ReadFile(files, name)
 		tree[name] = string(content)
 		return err
 	})

@@ -37,11 +37,16 @@ func (s scope) of(e *ir.Expr, path ...string) Lineage {
 	}
 	parts := append(make([]Lineage, 0, 4), s.beyondArguments(e))
 	for i, arg := range e.Args {
-		if inner, feeds := pathInto(e, i, path); feeds {
+		if inner, feeds := pathInto(e, i, path); feeds && (!s.options.skipsTests || !isTest(e, i)) {
 			parts = append(parts, s.of(arg, inner...))
 		}
 	}
 	return joined(parts...)
+}
+
+// isTest reports whether an argument only decides whether another counts.
+func isTest(e *ir.Expr, arg int) bool {
+	return e.Is(ir.Where) || e.Is(ir.Case) && arg%2 == 0 && arg+1 < len(e.Args)
 }
 
 func (s scope) all(exprs []*ir.Expr) Lineage {
@@ -53,6 +58,9 @@ func (s scope) all(exprs []*ir.Expr) Lineage {
 }
 
 func (s scope) stopsAt(e *ir.Expr) bool {
+	if s.options.ends != nil && s.options.ends(e) {
+		return true
+	}
 	return slices.ContainsFunc(s.options.StopAt, func(name string) bool {
 		return strings.EqualFold(name, e.Label()) || strings.EqualFold(name, e.Spelled)
 	})

@@ -50,6 +50,11 @@ type Options struct {
 	ArgumentsOnly bool
 	// Tags holds those that the places have beyond what the contract declares.
 	Tags []Tag
+
+	// skipsTests leaves out the conditions of a CASE, and the FILTER of an aggregate.
+	skipsTests bool
+	// ends, if set, names further expressions through which nothing flows.
+	ends func(*ir.Expr) bool
 }
 
 // Tracer follows values back through one plan. It is not safe for concurrent use.

@@ -1,0 +1,113 @@
+package lineage
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/plans/internal/ir"
+)
+
+// Role is the part that a source plays in a step.
+type Role string
+
+// The roles of a value's sources, and then those of the fields that choose rows.
+const (
+	Identity       Role = "identity"
+	Transformation Role = "transformation"
+	Aggregation    Role = "aggregation"
+	Conditional    Role = "conditional"
+	Window         Role = "window"
+
+	Filter  Role = "filter"
+	Join    Role = "join"
+	GroupBy Role = "groupBy"
+	Sort    Role = "sort"
+	// Rows belongs to a whole dataset whose rows are read.
+	Rows Role = "rows"
+)
+
+// Part is a source with its role.
+type Part struct {
+	*Source
+	Role Role
+	// Masked is set if only a hash or a count of it is kept.
+	Masked bool
+}
+
+// masks lists the functions whose result hides their arguments.
+var masks = strings.Fields(`md5 sha sha1 sha2 crc32 hash murmur3hash xxhash64 mask aes_encrypt count approx_count_distinct`)
+
+// Roles tells the sources of a value apart. It traces the value several times, each time along fewer ways,
+// and a source's role is the narrowest way that still reaches it. It is not safe for concurrent use.
+type Roles struct {
+	*Tracer
+	outsideWindows, values, perRow, copies, unmasked *Tracer
+	// choosers also follows the ranks that only drop duplicates.
+	choosers *Tracer
+}
+
+// NewRoles returns the roles in a plan.
+func NewRoles(p *ir.Plan, declarations *Declarations) *Roles {
+	valuesUpTo := func(ends func(*ir.Expr) bool) *Tracer {
+		return New(p, declarations, Options{ArgumentsOnly: true, skipsTests: true, ends: ends})
+	}
+	r := &Roles{
+		Tracer:         New(p, declarations, Options{}),
+		outsideWindows: New(p, declarations, Options{ends: func(e *ir.Expr) bool { return e.Kind == ir.Over }}),
+		values:         valuesUpTo(nil),
+		perRow:         valuesUpTo(func(e *ir.Expr) bool { return e.Kind == ir.Aggregate }),
+		copies:         valuesUpTo(func(e *ir.Expr) bool { return !e.Is(ir.Field) && !e.Implicit }),
+		unmasked:       valuesUpTo(isMask),
+		choosers:       New(p, declarations, Options{}),
+	}
+	clear(r.choosers.firstRanks)
+	return r
+}
+
+func isMask(e *ir.Expr) bool {
+	return e.Kind != ir.UDF && (slices.Contains(masks, e.Name) || slices.Contains(masks, e.Spelled))
+}
+
+// PartsOf returns the sources of a written value, or of the member at a path inside it.
+func (r *Roles) PartsOf(w Written, path ...string) (parts []Part, isOpaque bool) {
+	whole := r.Of(w, path...)
+	reached := map[*Tracer]map[sourceKey]bool{}
+	reaches := func(t *Tracer, source *Source) bool {
+		if reached[t] == nil {
+			reached[t] = keysOf(t.Of(w, path...))
+		}
+		return reached[t][source.key()]
+	}
+	for _, source := range whole.Sources {
+		part := Part{Source: source}
+		switch {
+		case !whole.Opaque && reaches(r.copies, source):
+			part.Role = Identity
+		case reaches(r.perRow, source):
+			part.Role = Transformation
+		case reaches(r.values, source):
+			part.Role = Aggregation
+		case reaches(r.outsideWindows, source):
+			part.Role = Conditional
+		default:
+			part.Role = Window
+		}
+		isComputed := part.Role == Transformation || part.Role == Aggregation
+		part.Masked = isComputed && !reaches(r.unmasked, source)
+		parts = append(parts, part)
+	}
+	return parts, whole.Opaque
+}
+
+// key is the same for a source in every tracer of one plan.
+func (s *Source) key() sourceKey {
+	return sourceKey{dataset: s.Dataset, place: s.Place, path: strings.Join(s.Path, presence)}
+}
+
+func keysOf(l Lineage) map[sourceKey]bool {
+	keys := make(map[sourceKey]bool, len(l.Sources))
+	for _, source := range l.Sources {
+		keys[source.key()] = true
+	}
+	return keys
+}
