@@ -15,8 +15,8 @@ import (
 type tree = repotest.Tree
 
 const (
-	configFile = ".invaract-lint.yaml"
-	values     = "contracts/sales/order_values"
+	configFile  = ".invaract-lint.yaml"
+	orderValues = "contracts/sales/order_values"
 )
 
 // inputFor judges all of a tree. base may be nil.
@@ -146,8 +146,8 @@ func examples(t *testing.T) []example {
 		},
 		{
 			check: recording,
-			head:  shop.Replace(t, values+".py", "1.2", "1.3"),
-			want:  []string{values + ".yaml:1:1 PLAN_STALE"},
+			head:  shop.Replace(t, orderValues+".py", "1.2", "1.3"),
+			want:  []string{orderValues + ".yaml:1:1 PLAN_STALE"},
 		},
 		{
 			check: recording,
@@ -156,13 +156,13 @@ func examples(t *testing.T) []example {
 		},
 		{
 			check: fingerprints,
-			head:  shop.Without(values + ".fingerprints.json"),
-			want:  []string{values + ".fingerprints.json FINGERPRINT_STALE"},
+			head:  shop.Without(orderValues + ".fingerprints.json"),
+			want:  []string{orderValues + ".fingerprints.json FINGERPRINT_STALE"},
 		},
 		{
 			check: verification,
-			head:  shop.Replace(t, values+".yaml", "saveMode: overwrite", "saveMode: append"),
-			want:  []string{values + ".yaml:11:5 OUTPUT_SAVE_MODE_MISMATCH"},
+			head:  shop.Replace(t, orderValues+".yaml", "saveMode: overwrite", "saveMode: append"),
+			want:  []string{orderValues + ".yaml:11:5 OUTPUT_SAVE_MODE_MISMATCH"},
 		},
 		{
 			check: uncheckedRules,
@@ -179,8 +179,8 @@ func examples(t *testing.T) []example {
 		{
 			check: comparison,
 			base:  shop,
-			head:  shop.Without(values+".py", values+".plan.json", values+".fingerprints.json"),
-			want:  []string{values + ".yaml:1:1 PLAN_MISSING"},
+			head:  shop.Without(orderValues+".py", orderValues+".plan.json", orderValues+".fingerprints.json"),
+			want:  []string{orderValues + ".yaml:1:1 PLAN_MISSING"},
 		},
 		{
 			check: comparison,

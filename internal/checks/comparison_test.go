@@ -44,9 +44,9 @@ func TestAnotherSparkIsOneNoteForAllPlans(t *testing.T) {
 }
 
 func TestAnotherSparkHidesNoOtherChange(t *testing.T) {
-	const plan = values + ".plan.json"
+	const plan = orderValues + ".plan.json"
 	shop := repotest.Shop(t)
-	later := onLaterSpark(t, shop, values)
+	later := onLaterSpark(t, shop, orderValues)
 	withKey := func(files tree, text string) tree { return files.Replace(t, plan, `"jobs": [`, text+`, "jobs": [`) }
 	withArgs := func(files tree) tree { return files.Replace(t, plan, `"digest": `, `"givenArgs": true, "digest": `) }
 	for moved, sides := range map[string][2]tree{
@@ -68,7 +68,7 @@ func TestAnotherSparkHidesNoOtherChange(t *testing.T) {
 
 func TestAPlanThatDiffersForNoReasonIsAWarningAndAChange(t *testing.T) {
 	shop := repotest.Shop(t)
-	result := OnContracts(inputFor(t, shop, rerecorded(t, shop, values)))
+	result := OnContracts(inputFor(t, shop, rerecorded(t, shop, orderValues)))
 	if len(withCode(result.Findings, report.PlanUnexplained)) != 1 || len(withCode(result.Findings, report.VersionBumpRequired)) != 1 {
 		t.Errorf("got %v, want a warning and a demand for a bump", placed(result.Findings))
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/repo/graph"
+	"github.com/invaract/invaract-lint/internal/values"
 )
 
 // offer is what a dataset holds, by its contract and by its job's plan. It goes by dotted paths in lower case.
@@ -18,7 +19,7 @@ type offer struct {
 // offered is a field or a member of an offer. The zero value stands for one that is not declared.
 type offered struct {
 	contract.Type
-	isDeclared bool
+	isDeclared, anyWidth bool
 	// isUnwritten is set if the job gives it no value, and isAbsent if the data then has no such column.
 	isUnwritten, isAbsent bool
 }
@@ -29,6 +30,14 @@ func newOffer(d *contract.Dataset, job graph.Job) *offer {
 		o.add("", f.Name, f.ResolvedType())
 		if !f.Partitioned {
 			o.stored = append(o.stored, f.Name)
+		}
+	}
+	for path, f := range d.AllFields() {
+		if f.AnyWidth {
+			key := strings.ToLower(path)
+			field := o.fields[key]
+			field.anyWidth = true
+			o.fields[key] = field
 		}
 	}
 	for _, unwritten := range job.Unwritten {
@@ -86,7 +95,15 @@ func (f offered) isWritten() bool { return f.isDeclared && !f.isUnwritten }
 func (f offered) hasType(t contract.Type) bool {
 	ours := withoutMembers(f.Type)
 	theirs := withoutMembers(t)
+	if f.anyWidth {
+		ours = values.WithWidthsOf(ours, theirs)
+	}
 	return ours.Name == "" || theirs.Name == "" || ours.Accepts(theirs) || theirs.Accepts(ours)
+}
+
+// agreesWith reports whether one column can have the types of both fields.
+func (f offered) agreesWith(other offered) bool {
+	return f.hasType(other.Type) || other.hasType(f.Type)
 }
 
 func withoutMembers(t contract.Type) contract.Type {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/repo/graph"
+	"github.com/invaract/invaract-lint/internal/values"
 	"github.com/invaract/invaract-lint/report"
 )
 
@@ -140,6 +141,15 @@ func (s supply) compare(parent string, wanted, promised []*contract.Field) (find
 	return findings
 }
 
+// isTypePromised lets a producer's number of any width have the width that the reader expects.
+func isTypePromised(field, theirs *contract.Field) bool {
+	offered := theirs.ResolvedType()
+	if theirs.AnyWidth {
+		offered = values.WithWidthsOf(offered, field.DeclaredType())
+	}
+	return values.Fits(field, offered)
+}
+
 // unpromised words what a field expects beyond the producer's, which may be nil.
 func unpromised(field, theirs *contract.Field) (gaps []string) {
 	if field.Required && (theirs == nil || !theirs.Required) {
@@ -148,7 +158,7 @@ func unpromised(field, theirs *contract.Field) (gaps []string) {
 	if theirs == nil {
 		return gaps
 	}
-	if !field.DeclaredType().Accepts(theirs.ResolvedType()) {
+	if !isTypePromised(field, theirs) {
 		gaps = append(gaps, fmt.Sprintf("being a %s (it is a %s)", field.Type, theirs.Type))
 	}
 	if !field.Nullable && theirs.Nullable {

@@ -133,7 +133,7 @@ func (u *usage) lossOf(n need, before []graph.Declaration, producer graph.Declar
 // copyAccepts is false if the input's own schema gives a need another type than the producer did.
 func (u *usage) copyAccepts(n need, theirs offered) bool {
 	own := u.offerOf(u.input).at(n.path)
-	return !own.isDeclared || own.hasType(theirs.Type)
+	return !own.isDeclared || own.agreesWith(theirs)
 }
 
 func (u *usage) offerOf(d graph.Declaration) *offer {

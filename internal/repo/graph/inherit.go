@@ -107,6 +107,7 @@ func unitedField(ours, theirs *contract.Field) *contract.Field {
 	}
 	f := *ours
 	f.Nullable = ours.Nullable || theirs.Nullable
+	f.AnyWidth = ours.AnyWidth || theirs.AnyWidth
 	// Two jobs can each write a key once.
 	f.PrimaryKey = false
 	f.Unique = false

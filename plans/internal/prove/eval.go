@@ -189,6 +189,8 @@ func (x *replay) call(e *ir.Expr, args []cell) cell {
 		return args[0].truths().or(args[1].truths()).cell().from(args...)
 	case e.Is(ir.Struct, "array"):
 		return cell{Value: present, parts: append([]cell{}, args...)}
+	case e.Is(storedInAnyWidth):
+		return args[0] // the plan's type is one of the widths, so it may serve for a witness
 	case e.Is("raise_error", "assert_true"):
 		x.failed = true
 	case slices.ContainsFunc(args, isUnknown):

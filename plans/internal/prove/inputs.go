@@ -102,6 +102,9 @@ func (r *reader) source(n *ir.Node) []premise {
 		t := r.variable(c.Type, axioms(held.Field, c.Type, n.Dataset.String()+"."+c.Name, trusted))
 		t.free = !held.IsFaithful() || len(held.Field.Constraints) == 0
 		t.inferred = held.Inferred
+		if d != nil && !n.GivenSchema && isOfAnyWidth(r.inputs.fields.Find(d.Fields, c.Name)) {
+			r.anyWidth[c] = true
+		}
 		r.columns[c] = t
 		r.variables[c] = t
 		if held.IsFaithful() {

@@ -143,7 +143,7 @@ func judge(w write, output *contract.Dataset, in *inputs, settings session) *pro
 			continue
 		}
 		t := target{field: f, path: contract.FieldPath("", f.Name), term: p.columns[c], column: c}
-		t.doubtsSchema = w.nulledByStorage[c] || takesVaryingNull(c, varyingNulls)
+		t.doubtsSchema = w.nulledByStorage[c] || p.takesVaryingNull(c, varyingNulls)
 		t.notNull = notNull[strings.ToLower(f.Name)] && !t.doubtsSchema
 		p.field(t)
 	}
@@ -265,7 +265,8 @@ func (p *prover) constraint(t target, c contract.Constraint) report.Proof {
 		return report.Proof{Verdict: report.NotGuaranteed, Reason: err.Error()}
 	}
 	allowed := allowedBy(check, dataType)
-	if s.holds(t.term, func(f facts) bool { return meets(f, check, allowed, dataType) }) {
+	isMet := func(f facts) bool { return meets(f, check, allowed, dataType) && !p.leansOnWidth(t, check, f) }
+	if s.holds(t.term, isMet) {
 		return guaranteed(s, claimOf(t.path, c), f.because)
 	}
 	doubt := t.path + " " + describe(f, c, dataType)

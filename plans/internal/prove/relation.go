@@ -14,6 +14,7 @@ const maxExpansions = 5000
 type reader struct {
 	terms
 	failures
+	widths
 	inputs  *inputs
 	session session
 	// columns holds the term of each column, as of the step that was read last.
@@ -30,6 +31,7 @@ func newReader(in *inputs) *reader {
 	return &reader{
 		terms:    terms{known: map[string]*term{}},
 		failures: failures{checked: map[*ir.Expr]*term{}, safe: map[*term]bool{}},
+		widths:   widths{anyWidth: map[*ir.Column]bool{}, overflowing: map[*ir.Expr]bool{}},
 		inputs:   in, columns: map[*ir.Column]*term{}, variables: map[*ir.Column]*term{}, summaries: map[summaryKey]*term{},
 		unknownWidths: map[*ir.Column]bool{},
 	}
@@ -277,7 +279,7 @@ func (r *reader) term(e *ir.Expr, input *rows) *term {
 	case ir.UDF:
 		return r.opaque(e.Type, anything(e.Type), "the UDF "+e.Name)
 	case ir.Aggregate:
-		return r.aggregate(e, scope{input: input, hasRows: len(input.node.Keys) > 0})
+		return r.forgetWidth(e, r.aggregate(e, scope{input: input, hasRows: len(input.node.Keys) > 0}))
 	case ir.Over:
 		return r.window(e, input)
 	case ir.Subquery:
@@ -292,7 +294,7 @@ func (r *reader) term(e *ir.Expr, input *rows) *term {
 		if e.Mode == ir.ANSI {
 			r.checked[e] = t
 		}
-		return r.widen(e, t)
+		return r.forgetWidth(e, r.widen(e, t))
 	}
 	return r.variable(e.Type, anything(e.Type))
 }

@@ -17,16 +17,16 @@ func (r *reader) varying(e *ir.Expr, input *rows) *term {
 	return r.variable(e.Type, given)
 }
 
-// takesVaryingNull reports whether a column depends on a value that may be NULL in another run.
+// takesVaryingNull reports whether a column depends on a value that may be NULL in another run, or in another width.
 // Spark's schema knows only the value of the dry run.
-func takesVaryingNull(c *ir.Column, memo map[*ir.Column]bool) bool {
+func (r *reader) takesVaryingNull(c *ir.Column, memo map[*ir.Column]bool) bool {
 	takes, known := memo[c]
 	if known || c.Node == nil {
 		return takes
 	}
 	for _, definition := range c.Definitions() {
 		for e := range definition.All() {
-			takes = takes || e.MayBeNull || e.Kind == ir.Ref && takesVaryingNull(e.Column, memo)
+			takes = takes || e.MayBeNull || r.overflowing[e] || e.Kind == ir.Ref && r.takesVaryingNull(e.Column, memo)
 		}
 	}
 	memo[c] = takes

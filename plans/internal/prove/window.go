@@ -23,7 +23,7 @@ var (
 func (r *reader) window(e *ir.Expr, input *rows) *term {
 	function := e.Args[0]
 	if function.Kind == ir.Aggregate {
-		return r.aggregate(function, r.scopeOf(e, input))
+		return r.forgetWidth(function, r.aggregate(function, r.scopeOf(e, input)))
 	}
 	result, args := anything(e.Type), r.list(function.Args, input)
 	isOffset := function.Is("lag", "lead") && len(args) == 3

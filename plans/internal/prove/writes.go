@@ -2,6 +2,7 @@ package prove
 
 import (
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/values"
 	"github.com/invaract/invaract-lint/plans/internal/ir"
 	"github.com/invaract/invaract-lint/plans/internal/stores"
 )
@@ -63,7 +64,7 @@ func (in *inputs) returned(w write, s *ir.Statement, output *contract.Dataset) w
 			// What an UPDATE leaves has been through storage already.
 			column.Name, value = written.Name, written.Expr()
 		default:
-			column.Name, value = written.Name, step.Returned(f, written.Expr())
+			column.Name, value = written.Name, step.Returned(f, intoAnyWidth(s, f, written.Expr()))
 			w.nulledByStorage[column] = stores.MakesNull(value)
 			in.usedStorage = in.usedStorage || value.Kind != ir.Ref
 		}
@@ -88,7 +89,7 @@ func (in *inputs) cast(s *ir.Statement, output *contract.Dataset) *ir.Node {
 		value := &ir.Expr{Kind: ir.Literal, Null: true, Type: f.ResolvedType()}
 		if c := in.columns.Find(s.Query.Output, f.Name); c != nil {
 			value = c.Expr()
-			if !c.Type.IsContainer() && !f.DeclaredType().Accepts(c.Type) {
+			if !c.Type.IsContainer() && !values.Fits(f, c.Type) {
 				value = &ir.Expr{Kind: ir.Call, Name: ir.Cast, Type: f.DeclaredType(), Mode: s.StoreMode(), Implicit: true, Args: []*ir.Expr{value}}
 			}
 		}

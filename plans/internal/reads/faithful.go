@@ -64,10 +64,26 @@ func (r *Read) fieldOf(c *ir.Column) (_ *contract.Field, doubt string) {
 		return nil, "Spark does not see its partition folders from the path that is read; set basePath, without recursiveFileLookup"
 	case !f.DeclaredType().Accepts(c.Type):
 		return nil, "it is declared " + f.Type + " and read as " + c.Type.String()
+	case r.node.GivenSchema && r.isText() && mayExceedItsType(f):
+		return nil, "it may have any width, and a number that the reader's schema does not hold is read as NULL"
 	case r.mindsCase() && r.byPosition[c] == nil && (f.Name != c.Name || !sameSpelling(f.ResolvedType(), c.Type)):
 		return nil, "it is read in another letter case than it is declared, which gives NULL here"
 	}
 	return f, ""
+}
+
+// longRange is what a field must promise to fit a long.
+var longRange = contract.Constraint{
+	Kind: contract.Range,
+	Min:  &contract.Bound{Value: "-9223372036854775808"},
+	Max:  &contract.Bound{Value: "9223372036854775807"},
+}
+
+// mayExceedItsType reports whether a field of any width, or a member, may have a value that its declared type does not hold.
+func mayExceedItsType(f *contract.Field) bool {
+	t := f.DeclaredType()
+	fits := !f.AnyWidth || t.Name == "double" || t.Name == "long" && f.Promises(longRange)
+	return !fits || slices.ContainsFunc(f.Properties, mayExceedItsType)
 }
 
 // caseBlindFormats find a column in any letter case, unless the session says otherwise.

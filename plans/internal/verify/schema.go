@@ -6,6 +6,7 @@ import (
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/rulespec"
 	"github.com/invaract/invaract-lint/internal/suggest"
+	"github.com/invaract/invaract-lint/internal/values"
 	"github.com/invaract/invaract-lint/plans/internal/ir"
 	"github.com/invaract/invaract-lint/report"
 )
@@ -72,7 +73,7 @@ func (v *verifier) fields(d *contract.Dataset, declared []*contract.Field, actua
 
 func (v *verifier) field(d *contract.Dataset, f *contract.Field, actual contract.Type, path string) {
 	side, declared := sideOf(d), f.DeclaredType()
-	if !declared.Accepts(actual) || len(f.Properties) > 0 && actual.Nested() == nil {
+	if !values.Fits(f, actual) || len(f.Properties) > 0 && actual.Nested() == nil {
 		v.add(side.typeMismatch.At(f.Position, "field '%s' of %s '%s' is declared %s, but the job %s it as %s", path, side.noun, d.Name, f.Type, side.verb, plain(actual)).
 			On(d.Name, path).Fix("Cast it to %s in the job, or change the field's type.", declared))
 		return
