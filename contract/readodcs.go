@@ -15,7 +15,7 @@ const noOutputs yamldoc.Reason = "no outputs"
 
 // fromODCSSchema matches the paths of what is converted from an ODCS schema.
 // All else, such as an input or an output's saveMode, is written in Invaract's own form, and must follow its rules.
-var fromODCSSchema = regexp.MustCompile(`^outputs(\[\d+\](\.(name|description|location|format|schema)\b.*)?)?$`)
+var fromODCSSchema = regexp.MustCompile(`^outputs(\[\d+\](\.(name|description|location|format|schema|freshness|rowCount|thresholds)\b.*)?)?$`)
 
 // invaractOnly lists the warnings that are about how Invaract reads its own format.
 var invaractOnly = []report.Code{
@@ -24,10 +24,14 @@ var invaractOnly = []report.Code{
 
 // odcsContract reads an ODCS contract. What ODCS allows and Invaract's format does not is a note, not an error.
 func (r reader) odcsContract(root *yamldoc.Node) *Contract {
-	converted, unmapped := odcs.Convert(r.Reader, root)
+	converted, omissions := odcs.Convert(r.Reader, root)
 	inner := reader{r.Over(converted)}
 	c := inner.contract(converted)
 	c.servers = describeServers(odcs.Servers(root))
+	for i, own := range omissions.ByOutput(len(c.Outputs)) {
+		c.Outputs[i].Unchecked = own.Phrases()
+	}
+	unmapped := omissions.Phrases()
 	for i, f := range inner.Findings {
 		cause := inner.CauseOf(i)
 		switch {

@@ -122,13 +122,21 @@ func (f *Field) ResolvedType() Type {
 		members[i] = Member{Name: p.Name, Type: p.ResolvedType()}
 	}
 	resolved := Type{Name: "struct", Members: members}
+	return t.holding(resolved)
+}
+
+// holding returns the type with a struct in place of its innermost element or value.
+func (t Type) holding(inner Type) Type {
+	if len(t.Elements) > 0 {
+		inner = t.Elements[len(t.Elements)-1].holding(inner)
+	}
 	switch {
 	case t.Name == "array":
-		return Type{Name: "array", Elements: []Type{resolved}}
+		return Type{Name: "array", Elements: []Type{inner}}
 	case t.Name == "map" && t.Elements != nil:
-		return Type{Name: "map", Elements: []Type{t.Elements[0], resolved}}
+		return Type{Name: "map", Elements: []Type{t.Elements[0], inner}}
 	case t.Name == "map":
-		return Type{Name: "map", Elements: []Type{{Name: "string"}, resolved}}
+		return Type{Name: "map", Elements: []Type{{Name: "string"}, inner}}
 	}
-	return resolved
+	return inner
 }

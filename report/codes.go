@@ -37,6 +37,7 @@ const (
 	IneffectiveSetting      Code = "INEFFECTIVE_SETTING"
 	LongCSVDelimiter        Code = "LONG_CSV_DELIMITER"
 	ShadowedType            Code = "SHADOWED_TYPE"
+	ODCSMisplacedKey        Code = "ODCS_MISPLACED_KEY"
 	ODCSNotMapped           Code = "ODCS_NOT_MAPPED"
 )
 

@@ -12,7 +12,7 @@ var textCodes = []report.Code{
 	report.UnknownKey, report.UnknownValue, report.UnknownFieldType, report.UnknownConstraintType, report.UnknownRuleType,
 	report.UnknownRuleColumn, report.TypeAlias, report.NeedsQuotes, report.UnconventionalID, report.SourceAsOutput,
 	report.DuplicateOutputLocation, report.NoFields, report.RequiredButNullable, report.ConstraintMisfit, report.InvertedRange,
-	report.IneffectiveSetting, report.LongCSVDelimiter, report.ShadowedType, report.ODCSNotMapped,
+	report.IneffectiveSetting, report.LongCSVDelimiter, report.ShadowedType, report.ODCSNotMapped, report.ODCSMisplacedKey,
 }
 
 // Reach says what a run has been able to look for.

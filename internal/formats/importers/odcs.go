@@ -9,14 +9,19 @@ import (
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/formats/odcs"
 	"github.com/invaract/invaract-lint/internal/formats/yamldoc"
+	"github.com/invaract/invaract-lint/report"
 )
 
 func (im *importer) odcs(reader *yamldoc.Reader, root *node) []*table {
-	converted, unmapped := odcs.Convert(reader, root)
+	converted, omissions := odcs.Convert(reader, root)
 	im.fromODCS = converted
 	// faults holds the first error of each object, under a path such as schema[2].
 	faults := map[string]error{}
 	for i, f := range reader.Findings {
+		if f.Severity != report.Error {
+			im.warn("", "line %d: %s", f.Line, f.Message)
+			continue
+		}
 		fault := fmt.Errorf("line %d: %s", f.Line, f.Message)
 		object, _, _ := strings.Cut(reader.CauseOf(i).Path, ".")
 		if im.apart && strings.HasPrefix(object, "schema[") && object != reader.CauseOf(i).Path {
@@ -31,7 +36,7 @@ func (im *importer) odcs(reader *yamldoc.Reader, root *node) []*table {
 	if im.err != nil {
 		return nil
 	}
-	for _, what := range unmapped {
+	for _, what := range omissions.Phrases() {
 		im.warn("", "dropped %s", what)
 	}
 	if id := converted.Get("id").String(); id != IDOf(id) && !im.apart {

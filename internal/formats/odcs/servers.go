@@ -21,7 +21,7 @@ type Server map[string]string
 // Servers returns the server that gives the contract its locations, and each other that may hold the real data.
 func Servers(root *node) (servers []Server) {
 	list := root.Get("servers")
-	chosen := chooseServer(list.All)
+	chosen := mainServer(list.All)
 	for n := range list.All {
 		if n.Kind == yamldoc.Map && (n == chosen || !isSideServer(n)) {
 			servers = append(servers, readServer(n))
@@ -30,8 +30,18 @@ func Servers(root *node) (servers []Server) {
 	return servers
 }
 
-// chooseServer returns the first production server, or else the first. It is nil if there is none.
-func chooseServer(servers iter.Seq[*node]) (chosen *node) {
+// chooseServer settles which server gives the contract its locations and its dialect.
+func (c *converter) chooseServer() {
+	servers := c.root.Get("servers")
+	c.server = mainServer(c.Maps(servers))
+	c.dialect = dialectOf(c.server)
+	if c.server != nil && len(servers.Children) > 1 {
+		c.omit(wholeContract, "the servers other than '%s'", c.server.Get("server"))
+	}
+}
+
+// mainServer returns the first production server, or else the first. It is nil if there is none.
+func mainServer(servers iter.Seq[*node]) (chosen *node) {
 	for n := range servers {
 		if chosen == nil || isProduction(n) && !isProduction(chosen) {
 			chosen = n
