@@ -29,7 +29,7 @@ func TestAMisspeltODCSKeyIsPlacedAndNamesTheNearest(t *testing.T) {
 	for _, test := range []struct{ typed, meant, body string }{
 		{"shema", "schema", "shema: []"},
 		{"propertes", "properties", "schema: [{name: calls, propertes: []}]"},
-		{"clasification", "classification", withProperty("clasification: pii")},
+		{"clasificaton", "classification", withProperty("clasificaton: pii")},
 		{"requird", "required", withProperty("items: {properties: [{name: q, requird: true}]}")},
 		{"tag", "tags", withProperty("map: {key: {tag: [pii]}, value: {}}")},
 		{"valu", "value", withProperty("map: {key: {}, valu: {}}")},
