@@ -54,7 +54,7 @@ func TestFaultyServiceLevelsAreRefusedWithTheirCause(t *testing.T) {
 		"thresholds: [{metric: nullValues, fields: [id], lt: 1, unit: row}]": "not one of",
 	} {
 		c, findings := withLevels("outputs", levels)
-		if c != nil || findings[0].Position.Line != 6 || !strings.Contains(findings[0].Message, says) {
+		if c != nil || findings[0].Line != 6 || !strings.Contains(findings[0].Message, says) {
 			t.Errorf("%s: %+v, want %q", levels, findings, says)
 		}
 	}

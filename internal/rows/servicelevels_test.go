@@ -103,7 +103,7 @@ func TestServiceLevelsAtTheirBounds(t *testing.T) {
 			t.Fatalf("%s: %+v", c.missed, missed.Findings)
 		}
 		f := missed.Findings[0]
-		if f.Code != report.DataServiceLevelViolation || f.Severity != report.Error || f.Position.Line != 6 || !strings.Contains(f.Message, c.says) {
+		if f.Code != report.DataServiceLevelViolation || f.Severity != report.Error || f.Line != 6 || !strings.Contains(f.Message, c.says) {
 			t.Errorf("%s: %+v, want %q", c.missed, f, c.says)
 		}
 	}
