@@ -146,7 +146,9 @@ func (r *rules) value(v *verdict, f *field, t contract.Type, given any) values.V
 	case !f.dataType.IsContainer():
 		return v.scalar(f, text)
 	default:
-		v.scalar(&field{Field: f.Field, path: f.path, dataType: t, parse: values.Parser(t), sensitive: f.sensitive}, text)
+		element := &field{Field: f.Field, path: f.path, sensitive: f.sensitive}
+		element.dataType, element.parse = typeOf(t, f.AnyWidth)
+		v.scalar(element, text)
 	}
 	for _, element := range elements {
 		if element != nil && len(t.Elements) > 0 {

@@ -15,7 +15,7 @@ import (
 type parser = func(text string) (_ values.Value, ok bool)
 
 func (r *rules) setType(f *field) {
-	f.dataType, f.parse = typeOf(f.Field)
+	f.dataType, f.parse = typeOf(f.ResolvedType(), f.AnyWidth)
 	if f.DateFormat == "" || !hasAge(f.dataType) {
 		return
 	}
@@ -30,15 +30,14 @@ func (r *rules) setType(f *field) {
 
 func hasAge(t contract.Type) bool { return t.Name == "date" || strings.HasPrefix(t.Name, "timestamp") }
 
-// typeOf returns the type in which a field's values are judged, and their parser.
-func typeOf(f *contract.Field) (contract.Type, parser) {
-	t := f.ResolvedType()
+// typeOf returns the type in which the values of a declared type are judged, and their parser.
+func typeOf(t contract.Type, anyWidth bool) (contract.Type, parser) {
 	switch {
 	case strings.HasPrefix(t.Name, "timestamp"):
 		return t, withShortZones(t)
-	case !f.AnyWidth || !t.IsNumeric():
+	case !anyWidth || !t.IsNumeric():
 		return t, values.Parser(t)
-	case t.IsIntegral():
+	case values.IsWhole(t):
 		return longType, parseAnyInteger
 	}
 	return doubleType, parseAnyNumber

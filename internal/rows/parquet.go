@@ -14,6 +14,7 @@ import (
 
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/formats/parquetmeta"
+	"github.com/invaract/invaract-lint/internal/values"
 )
 
 // parquetSource reads a Parquet file, a few rows at a time.
@@ -127,7 +128,7 @@ func (s *parquetSource) compare(fields []*field, actual []contract.Member, paren
 			continue
 		}
 		t, declared := actual[at].Type, f.DeclaredType()
-		if !declared.Accepts(alike(t, declared)) {
+		if !values.Fits(f.Field, alike(t, declared)) {
 			m := mismatch{field: f.path, message: fmt.Sprintf("is declared %s, and the file has %s", f.Type, t)}
 			if parent == "" && s.isPlaceholder(s.root.children[at]) {
 				m.message += ", but no value in it"

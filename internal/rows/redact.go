@@ -20,11 +20,9 @@ func Tagged(u *project.Unit, dataset *contract.Dataset) (paths [][]string) {
 	tags := g.Tags(u, nil)
 	isLost := len(g.UnreadPlans([]*project.Unit{u})) > 0
 	if dataset.Output && u.HasPlan() && len(tags) > 0 {
-		if plan, _ := u.Recording().Plan(); plan != nil {
-			tags = append(tags, plan.Carry(g.Contract(u), g.LocationsOf(u), tags, nil)...)
-		} else {
-			isLost = true
-		}
+		plan, _ := u.Recording().Plan()
+		isLost = isLost || plan == nil
+		tags = append(tags, g.Carried(u)...)
 	}
 	for _, tag := range tags {
 		if tag.Dataset.Name == dataset.Name && tag.Dataset.Output == dataset.Output {

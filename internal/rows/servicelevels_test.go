@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/parquet-go/parquet-go"
+
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/report"
 )
@@ -169,6 +171,26 @@ func TestAnyWidthTakesEveryNumberAndKeepsItExact(t *testing.T) {
 	got := blocking(t, c, save(t, "in.csv", rows)).rules()
 	if want := "whole range 1, whole type 1"; strings.Join(got, ", ") != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAnyWidthFitsParquetsNumbersAndReachesIntoLists(t *testing.T) {
+	type row struct {
+		Small  int32   `parquet:"small"`
+		Counts []int64 `parquet:"counts,list"`
+	}
+	file := filepath.Join(t.TempDir(), "in.parquet")
+	if err := parquet.WriteFile(file, []row{{1, []int64{5_000_000_000}}}); err != nil {
+		t.Fatal(err)
+	}
+	for fields, fits := range map[string]bool{
+		"\n- {name: small, type: double, anyWidth: true}\n- {name: counts, type: array<integer>, anyWidth: true}": true,
+		"\n- {name: small, type: double}":                 false,
+		"\n- {name: small, type: string, anyWidth: true}": false,
+	} {
+		if got := blocking(t, contractOf(t, fields), file); report.HasError(got.Findings) == fits {
+			t.Errorf("%s: %+v", fields, got.Findings)
+		}
 	}
 }
 
