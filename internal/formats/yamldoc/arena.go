@@ -7,6 +7,8 @@ import "sync"
 type arena struct {
 	// pending holds the children of the open collections, and closed those of the others.
 	pending, closed []Node
+	// buffer is where the lines and escapes of a scalar are put together.
+	buffer []byte
 }
 
 var arenas = sync.Pool{New: func() any { return new(arena) }}

@@ -1,7 +1,6 @@
 package yamldoc
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/goccy/go-yaml/ast"
@@ -28,7 +27,7 @@ func build(body ast.Node, spans tokenSpans, source masked) (*Node, []*Error) {
 	if err != nil {
 		return nil, []*Error{err}
 	}
-	return &root.Node, b.repeated
+	return &root.Node, inTextOrder(b.repeated)
 }
 
 // leaf returns a node without children that stands at a token.
@@ -57,8 +56,7 @@ func (b *builder) value(n ast.Node) (built, *Error) {
 		name := n.Value.GetToken().Value
 		value, ok := b.anchors[name]
 		if !ok {
-			return value, errorAt(n.Start, fmt.Sprintf("the alias '*%s' has no anchor above it, or is inside its own anchor", name),
-				"Define the anchor first, or quote the text if it is no alias.")
+			return value, noAnchor(placeOf(n.Start), name)
 		}
 		here := b.leaf(value.Kind, n.Start)
 		value.Line, value.Column = here.Line, here.Column
@@ -112,17 +110,9 @@ func (b *builder) tagged(n *ast.TagNode) (built, *Error) {
 		value.Plain = value.Kind == Scalar
 	case "!!map", "!!seq":
 	default:
-		return value, errorAt(n.Start, fmt.Sprintf("the tag '%s' is not supported", tag), "Remove the tag, or quote the text if it starts with '!'.")
+		return value, unknownTag(placeOf(n.Start), tag)
 	}
 	return value, err
-}
-
-// shortTag writes YAML's own tags as "!!name".
-func shortTag(tag string) string {
-	if name, isLong := strings.CutPrefix(tag, "!<tag:yaml.org,2002:"); isLong {
-		return "!!" + strings.TrimSuffix(name, ">")
-	}
-	return tag
 }
 
 func (b *builder) nullAsWritten(null built) string {
@@ -167,8 +157,7 @@ func (b *builder) sequence(n *ast.SequenceNode) (built, *Error) {
 
 func (b *builder) mapping(n *ast.MappingNode) (built, *Error) {
 	result := b.leaf(Map, n.Start)
-	index := make(map[string]int, len(n.Values))
-	var merged []Node
+	var merges []int
 	opening := result.Span
 	hasBraces := n.End != nil
 	if !hasBraces && len(n.Values) > 0 {
@@ -186,37 +175,18 @@ func (b *builder) mapping(n *ast.MappingNode) (built, *Error) {
 			result.Line, result.Column = child.Line, child.Column
 		}
 		result.Span = opening.through(child.Span)
-		earlier, repeated := index[child.Key]
-		switch {
-		case isMerge && child.Kind == List:
-			merged = append(merged, child.Children...)
-		case isMerge:
-			merged = append(merged, child.Node)
-		case repeated:
-			b.repeated = append(b.repeated, &Error{int(child.Line), int(child.Column),
-				fmt.Sprintf("the key '%s' is repeated; it first stands on line %d", child.Key, result.Children[earlier].Line), "Keep one of the two."})
-			result.Children[earlier] = child.Node
-		default:
-			index[child.Key] = len(result.Children)
-			result.Children = append(result.Children, child.Node)
+		result.Children = append(result.Children, child.Node)
+		if isMerge {
+			merges = append(merges, i)
 		}
 	}
 	if hasBraces {
 		result.Span = opening.through(b.spans.of(n.End))
 	}
-	// The map's own keys win, then the earliest merged map.
-	for _, source := range merged {
-		if source.Kind != Map {
-			return result, &Error{int(source.Line), int(source.Column), "'<<' merges " + source.Kind.String() + ", not a map", "Merge a map or a list of maps."}
-		}
-		for _, child := range source.Children {
-			if _, taken := index[child.Key]; !taken {
-				index[child.Key] = len(result.Children)
-				result.Children = append(result.Children, child)
-			}
-		}
-	}
-	return result, nil
+	children, repeated, err := resolveKeys(result.Children, merges)
+	result.Children = children
+	b.repeated = append(b.repeated, repeated...)
+	return result, err
 }
 
 func (b *builder) entry(entry *ast.MappingValueNode) (child built, isMerge bool, err *Error) {
@@ -225,7 +195,7 @@ func (b *builder) entry(entry *ast.MappingValueNode) (child built, isMerge bool,
 		return key, false, err
 	}
 	if key.Kind == List || key.Kind == Map {
-		return key, false, errorAt(entry.Start, "a key is "+key.Kind.String(), "Use text as the key, and quote templates such as {{name}}.")
+		return key, false, keyIsNoText(placeOf(entry.Start), key.Kind)
 	}
 	if key.Kind == Null {
 		key.Text = b.nullAsWritten(key)

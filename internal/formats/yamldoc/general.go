@@ -3,8 +3,6 @@ package yamldoc
 import (
 	"errors"
 	"fmt"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/lexer"
@@ -54,8 +52,6 @@ func parseGeneral(text string) (root *Node, problems []*Error) {
 	return root, problems
 }
 
-const checkSyntax = "Check the indentation, and quote text that holds ': ', ' #', brackets or commas."
-
 // tokenize returns the tokens of the only document.
 func tokenize(source masked) (token.Tokens, tokenSpans, *Error) {
 	all := lexer.Tokenize(source.text)
@@ -64,37 +60,15 @@ func tokenize(source masked) (token.Tokens, tokenSpans, *Error) {
 	return tokens, spans, problem
 }
 
-func errorAt(at *token.Token, reason, fix string) *Error {
-	return &Error{at.Position.Line, max(at.Position.Column, 1), reason, fix}
+func placeOf(t *token.Token) Point {
+	return Point{int32(t.Position.Line), int32(max(t.Position.Column, 1))}
 }
 
-func emptyFile() *Error {
-	return &Error{1, 1, "the file is empty", "Fill it in, delete it, or list it under 'exclude' in the config."}
-}
+func errorAt(at *token.Token, reason, fix string) *Error { return wording{reason, fix}.at(placeOf(at)) }
 
 func syntaxError(err error) *Error {
 	if located := yaml.Error(nil); errors.As(err, &located) && located.GetToken() != nil {
 		return errorAt(located.GetToken(), located.GetMessage(), checkSyntax)
 	}
 	return &Error{1, 1, err.Error(), checkSyntax}
-}
-
-// withCause returns the likely cause of a syntax error in its place, if the text shows one.
-func withCause(problem *Error, text string) *Error {
-	lines := strings.Split(text, "\n")
-	problem.Line = min(max(problem.Line, 1), len(lines))
-	for i, line := range lines {
-		if strings.HasPrefix(line, "<<<<<<< ") {
-			return &Error{i + 1, 1, "the file has an unresolved merge conflict", "Resolve the conflict."}
-		}
-	}
-	line := lines[problem.Line-1]
-	isJSON := oneOf((strings.TrimSpace(text) + " ")[0], "{[") // tabs may indent that
-	if indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]; strings.Contains(indent, "\t") && !isJSON {
-		return &Error{problem.Line, strings.Index(indent, "\t") + 1, "a tab is used for indentation, which YAML forbids", "Indent with spaces."}
-	}
-	if before, _, found := strings.Cut(line, "\u00a0"); found && (strings.TrimSpace(before) == "" || strings.HasSuffix(before, ":") || strings.HasSuffix(before, "-")) {
-		return &Error{problem.Line, utf8.RuneCountInString(before) + 1, "a no-break space stands where YAML needs a plain one", "Type the space again; it was probably pasted from a web page."}
-	}
-	return problem
 }

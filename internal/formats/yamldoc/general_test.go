@@ -66,11 +66,11 @@ func TestSyntaxErrorsPointAtTheirCause(t *testing.T) {
 		{"a: [b, - c]", 1, 8, "dashes cannot stand inside"},
 		{"a: @b\n", 1, 4, "cannot start with '@'"},
 		{"a: > 5\n", 1, 4, "text follows '>'"},
-		{"a: |\n  b\u2028c: d\n", 2, 4, `"\u2028" ends the line`},
+		{"a: |\n  b\u2028c: d\n", 2, 4, "U+2028 ends the line"},
 		{"a: 'b\u2028  c'\nd: *e\n", 2, 4, "'*e' has no anchor"},
 		{"a: b\nc:\u00a0d\ne: f\n", 2, 3, "no-break space"},
 	} {
-		_, problems := Parse([]byte(c.text))
+		_, problems := parseGeneral(c.text)
 		if len(problems) != 1 || problems[0].Line != c.line || problems[0].Column != c.column || !strings.Contains(problems[0].Reason, c.reason) {
 			t.Errorf("%q: got %v, want %q at %d:%d", c.text, problems, c.reason, c.line, c.column)
 		}

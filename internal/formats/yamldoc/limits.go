@@ -24,9 +24,6 @@ var oneLargeText sync.Mutex
 
 // refuseEarly finds a large text to be over a limit without making tokens of all of it.
 func refuseEarly(text string) *Error {
-	if roughNodeCount(text) > maxNodes {
-		return &Error{1, 1, fmt.Sprintf("going by its brackets, commas, dashes, keys and comments, the document is over the limit of %d nodes", maxNodes), "Split the file."}
-	}
 	for length := largeText; 2*length < len(text); length *= 4 {
 		source, _ := mask(text[:length]) // an error may come of the cut, and leaves no text
 		if tokens, _, problem := tokenize(source); problem == nil {
@@ -48,6 +45,15 @@ func roughNodeCount(text string) int {
 		return n
 	}
 	return max(count(",", "[", "{", "- ", "-\n", "? "), 2*max(count(": ", ":\n"), count(`":`, "':")), count("]", "}"), count("&", "*", "!", "#"), count(`"`, "'")/2)
+}
+
+func roughlyTooManyNodes() *Error {
+	const reason = "going by its brackets, commas, dashes, keys and comments, the document is over the limit of %d nodes"
+	return &Error{1, 1, fmt.Sprintf(reason, maxNodes), "Split the file."}
+}
+
+func tooManyKeys(at Point) *Error {
+	return wording{fmt.Sprintf("a map has more than the limit of %d keys", maxKeys), "Split the map."}.at(at)
 }
 
 func tooManyNodes(line, column int) *Error {
@@ -103,7 +109,7 @@ func checkSize(tokens token.Tokens) *Error {
 			}
 		}
 		if len(open) > 0 && open[len(open)-1].keys > maxKeys {
-			return errorAt(keyStart, fmt.Sprintf("a map has more than the limit of %d keys", maxKeys), "Split the map.")
+			return tooManyKeys(placeOf(keyStart))
 		}
 		if len(open) > maxDepth {
 			return tooDeep(t.Position.Line, t.Position.Column)

@@ -7,14 +7,14 @@ import (
 	"unicode/utf8"
 )
 
-// blockHeader matches the first line of a block scalar. Its group is the header proper, such as "|2-".
-var blockHeader = regexp.MustCompile(`^([|>](?:[1-9][-+]?|[-+][1-9]?)?)(?:[ \t]+(?:#.*)?)?$`)
+// blockHeaderForm matches the first line of a block scalar. Its group is the header proper, such as "|2-".
+var blockHeaderForm = regexp.MustCompile(`^([|>](?:[1-9][-+]?|[-+][1-9]?)?)(?:[ \t]+(?:#.*)?)?$`)
 
 // readBlock returns the text of the | or > scalar at a cursor, and its length up to its last word.
 // Its lines must have at least leastMargin spaces.
 func readBlock(start cursor, leastMargin int) (_ string, length int, _ *Error) {
 	firstLine, rest, _ := strings.Cut(start.rest, "\n")
-	match := blockHeader.FindStringSubmatch(firstLine)
+	match := blockHeaderForm.FindStringSubmatch(firstLine)
 	if match == nil {
 		const fix = "Start the text on the next line, or put it in quotes."
 		return "", 0, start.errorHere(fmt.Sprintf("text follows '%c' on its line", firstLine[0]), fix)

@@ -26,7 +26,7 @@ func (m *masker) readPlain() (_ string, length int) {
 		if more == 0 {
 			break
 		}
-		text.WriteString(separator(strings.Count(gap, "\n"), true))
+		text.WriteString(foldGap(gap))
 		text.WriteString(next[:more])
 		length += len(gap) + more
 	}

@@ -1,22 +1,13 @@
 package yamldoc
 
 import (
-	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
 
 // lineBreaks holds those of YAML 1.1, by which Invaract reads and PyYAML writes. Only the first counts for positions.
-const lineBreaks = "\n\u0085\u2028\u2029"
-
-var (
-	escapes = map[rune]rune{
-		'0': 0, 'a': '\a', 'b': '\b', 't': '\t', '\t': '\t', 'n': '\n', 'v': '\v', 'f': '\f', 'r': '\r', 'e': 0x1B,
-		' ': ' ', '"': '"', '/': '/', '\\': '\\', 'N': 0x85, '_': 0xA0, 'L': 0x2028, 'P': 0x2029,
-	}
-	hexDigits = map[rune]int{'x': 2, 'u': 4, 'U': 8}
-)
+const lineBreaks = "\n" + rareBreaks
 
 // readQuoted returns the text of the quoted scalar at a cursor, and its length as it is written.
 func readQuoted(start cursor) (_ string, length int, _ *Error) {
@@ -83,25 +74,10 @@ func readEscape(text string) (meant string, length int) {
 		gap := below[:lengthOfRun(below, " \t"+lineBreaks)]
 		return onlyBreaks.Replace(gap), 1 + size + len(gap)
 	}
-	r, length := readHexEscape(text)
+	r, length := hexEscape(text)
 	// JSON writes a rare character as two halves.
-	if low, more := readHexEscape(text[length:]); utf16.IsSurrogate(r) && utf16.IsSurrogate(low) {
+	if low, more := hexEscape(text[length:]); utf16.IsSurrogate(r) && utf16.IsSurrogate(low) {
 		return string(utf16.DecodeRune(r, low)), length + more
 	}
 	return string(r), length
-}
-
-func readHexEscape(text string) (_ rune, length int) {
-	if len(text) < 2 || text[0] != '\\' {
-		return 0, 0
-	}
-	length = 2 + hexDigits[rune(text[1])]
-	if length > len(text) {
-		return 0, 0
-	}
-	code, err := strconv.ParseUint(text[2:length], 16, 32)
-	if err != nil || code > utf8.MaxRune {
-		return 0, 0
-	}
-	return rune(code), length
 }

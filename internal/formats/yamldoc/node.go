@@ -101,8 +101,12 @@ func parse(data []byte, nodes *arena) (text string, root *Node, problems []*Erro
 
 // parseText reads a document that is already decoded.
 func parseText(text string, nodes *arena) (*Node, []*Error) {
-	if root := scan(text, nodes); root != nil {
-		return root, nil
+	if len(text) > largeText && roughNodeCount(text) > maxNodes {
+		return nil, []*Error{roughlyTooManyNodes()}
 	}
-	return parseGeneral(text)
+	root, repeated, stopped := scan(text, nodes)
+	if stopped != nil {
+		return stopped.handOver(text)
+	}
+	return root, repeated
 }

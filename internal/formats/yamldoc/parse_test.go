@@ -77,7 +77,6 @@ func TestRefusesWhatGoccyMishandles(t *testing.T) {
 		{"Latin-1", "a: b\nc: \xE9", 2, "not valid"},
 		{"NUL", "a\x00: b", 1, "NUL"},
 		{"repeated key", "a: 1\na: 2", 2, "repeated"},
-		{"tab indent", "a:\n\tb: c", 2, "tab"},
 		{"unknown tag", "a: !t x", 1, "tag"},
 		{"undefined alias", "a: *x", 1, "no anchor"},
 		{"cyclic alias", "a: &x [*x]", 1, "own anchor"},

@@ -3,291 +3,163 @@ package yamldoc
 import (
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
-// The scanner stays inside the document's limits, so that only parseGeneral has to report them.
-const (
-	scanDepth = maxDepth / 4
-	// scanKeys also bounds the search for a repeated key, which is quadratic.
-	scanKeys = 256
-	// scanUnicodeLine bounds a line with characters outside ASCII, whose columns are counted anew for each node.
-	scanUnicodeLine = 4096
-)
-
-// scanner reads the YAML that most contracts are written in, many times faster than goccy: block maps and lists,
-// keys that are single words, | and > scalars, and other scalars and flow collections that end on their line.
-// It has no errors. Each method returns false for whatever is not certainly in that subset,
-// and the scanner is of no more use after that.
+// scanner reads the YAML that people and dumpers write, many times faster than goccy.
+// Where YAML 1.1 and 1.2 differ it follows SnakeYAML, as Invaract does.
+// A method that returns false has set stop, and the scanner is of no more use after that.
 type scanner struct {
-	// line is the current line, and rest is the text below it.
-	line, rest string
-	// at is the current byte of the line, and number is the line's number.
-	at, number int
-	// indent is that of the current line, or -1 at the end of the text.
-	indent int
-	ascii  bool
+	source
 	*arena
-	depth, nodes int
+	// indent is that of the current line, or -1 at the end of the document.
+	indent int
+	// margin is the column of the key or dash that the current scalar or brackets belong to, or -1 at the root.
+	margin int
+	// outdented is the last line inside brackets that was not indented beyond the margin.
+	outdented int
+	// nodes and deepest count what aliases repeat.
+	nodes, depth, deepest int
+	anchors               map[string]built
+	repeated              []*Error
+	stop                  *stop
 }
 
-// scan returns the tree that parseGeneral would, or nil to leave the text to it.
-func scan(text string, nodes *arena) *Node {
-	printable, ascii := characters(text)
-	if !printable || len(text) > largeText && roughNodeCount(text) > maxNodes {
-		return nil
+// scan returns a tree and its repeated keys, or else why it stopped.
+func scan(text string, nodes *arena) (*Node, []*Error, *stop) {
+	s := scanner{source: newSource(text), arena: nodes}
+	var root Node
+	if !s.document(&root) || s.stop != nil {
+		return nil, nil, s.stop
 	}
-	s := scanner{rest: text, ascii: ascii, arena: nodes}
+	settle(&root, root.Span.Start)
+	return &root, inTextOrder(s.repeated), nil
+}
+
+func (s *scanner) document(root *Node) bool {
 	s.nextLine()
-	if s.line == "---" {
+	if !s.directives() {
+		return false
+	}
+	onMarkerLine := s.skipDocumentMarkers()
+	if s.line == "" {
+		return s.refuse(emptyFile())
+	}
+	if !s.blockNode(root, slot{column: -1, compact: !onMarkerLine}) {
+		return false
+	}
+	if s.indent >= 0 {
+		return s.mistake(s.here(), strayLine)
+	}
+	s.skipDocumentMarkers()
+	return s.line == "" || s.refuse(secondDocument(s.here()))
+}
+
+// directives passes a %YAML line.
+func (s *scanner) directives() bool {
+	if s.peek(0) != '%' {
+		return true
+	}
+	first := s.here()
+	for s.indent == 0 && s.peek(0) == '%' {
+		if strings.Fields(s.line)[0] != "%YAML" {
+			return s.leave()
+		}
 		s.nextLine()
 	}
-	var root Node
-	s.begin(&root)
-	if s.indent != 0 || !s.blockMap(&root) || s.indent >= 0 {
-		return nil
-	}
-	return &root
+	return s.atDocumentMarker() || s.mistake(first, strayDirective)
 }
 
-// characters finds tabs, controls and unusual spaces, each of which has rules of its own.
-func characters(text string) (printable, ascii bool) {
-	for i := range len(text) {
-		if c := text[i]; (c < ' ' || c > '~') && c != '\n' {
-			return !strings.ContainsFunc(text[i:], func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }), false
-		}
-	}
-	return true, true
-}
-
-// nextLine moves to the next line that is neither blank nor a comment.
-func (s *scanner) nextLine() {
-	for s.rest != "" {
-		s.line, s.rest, _ = strings.Cut(s.rest, "\n")
-		s.number++
-		s.at = 0
+// skipDocumentMarkers passes each --- and ..., and reports whether it ended on the line of one.
+func (s *scanner) skipDocumentMarkers() bool {
+	for s.atDocumentMarker() {
+		s.at += len("---")
 		if !s.atLineEnd() {
-			s.indent = s.at
-			return
+			return true
 		}
+		s.nextLine()
+	}
+	return false
+}
+
+// nextLine moves to the next line that is neither blank nor a comment. At the end of the text, the line is empty.
+func (s *scanner) nextLine() {
+	for s.advance() {
+		s.skipSpaces()
+		s.indent = s.at
+		switch {
+		case s.atLineEnd():
+			continue
+		case s.at > s.indent:
+			s.mistake(s.here(), tabIndent)
+			s.indent = -1
+		case s.indent == 0 && s.atDocumentMarker():
+			s.indent = -1
+		}
+		return
 	}
 	s.line = ""
-	s.at = 0
+	s.at, s.counted = 0, 0
 	s.indent = -1
 }
 
-// peek returns the byte so far ahead, or 0 beyond the line.
-func (s *scanner) peek(ahead int) byte {
-	if s.at+ahead < len(s.line) {
-		return s.line[s.at+ahead]
-	}
-	return 0
+// collection is a list or a map whose end has not come yet.
+type collection struct {
+	// first indexes its first child among the pending nodes.
+	first int
+	// merges indexes the children whose key is <<.
+	merges []int
+	// mayRepeat is set unless the keys are known to differ.
+	mayRepeat bool
 }
 
-func (s *scanner) skipSpaces() {
-	line, at := s.line, s.at
-	for at < len(line) && line[at] == ' ' {
-		at++
-	}
-	s.at = at
-}
-
-// atLineEnd skips spaces, and reports whether at most a comment is left.
-func (s *scanner) atLineEnd() bool {
-	s.skipSpaces()
-	return s.at == len(s.line) || s.line[s.at] == '#' && (s.at == 0 || s.line[s.at-1] == ' ')
-}
-
-func (s *scanner) atDash() bool { return s.peek(0) == '-' && s.peek(1) == ' ' }
-
-// here returns the current place.
-func (s *scanner) here() Point {
-	column := s.at
-	if !s.ascii {
-		column = utf8.RuneCountInString(s.line[:s.at])
-	}
-	return Point{int32(s.number), int32(column + 1)}
-}
-
-// begin makes n a null node at the current place.
-func (s *scanner) begin(n *Node) {
-	at := s.here()
-	*n = Node{}
-	n.Line, n.Column = at.Line, at.Column
-}
-
-// open starts a collection. Its children will be the pending nodes from first on.
-func (s *scanner) open(n *Node, kind Kind) (first int, ok bool) {
-	n.Kind = kind
+// open makes n a collection that starts here.
+func (s *scanner) open(n *Node, kind Kind) (collection, bool) {
+	*n = Node{Kind: kind}
 	n.Span.Start = s.here()
 	s.depth++
-	return len(s.pending), s.depth <= scanDepth && (s.ascii || len(s.line) <= scanUnicodeLine)
+	return collection{first: len(s.pending)}, s.reach(s.depth, n.Span.Start)
 }
 
-// add appends a child to the open collection.
-func (s *scanner) add(child *Node) bool {
+// reach notes a depth of nesting, and holds it to the limit.
+func (s *scanner) reach(depth int, at Point) bool {
+	s.deepest = max(s.deepest, depth)
+	return depth <= maxDepth || s.refuse(tooDeep(int(at.Line), int(at.Column)))
+}
+
+// add appends a child, which stands at a place, to the innermost collection.
+func (s *scanner) add(child *Node, at Point) bool {
+	settle(child, at)
 	if len(s.pending) == cap(s.pending) {
 		s.pending = slices.Grow(s.pending, len(s.pending)) // append alone would copy a long list five times over
 	}
 	s.pending = append(s.pending, *child)
 	s.nodes++
-	return s.nodes < maxNodes
+	return s.nodes < maxNodes || s.refuse(tooManyNodes(int(at.Line), int(at.Column)))
 }
+
+// settle gives a value its place, and finds whether it is null. Until then a null is text, for a tag or a key to use.
+func settle(n *Node, at Point) {
+	n.Line, n.Column = at.Line, at.Column
+	if n.Plain && isNull(n.Text) {
+		n.Kind, n.Plain, n.Text = Null, false, ""
+	}
+}
+
+// leftOut returns the value that is not written at a place.
+func leftOut(at Point) Node { return Node{Kind: Scalar, Plain: true, Span: Span{at, at}} }
 
 // close gives a collection its children and its end.
-func (s *scanner) close(n *Node, first int, end Point) {
-	n.Children = s.arena.close(first)
+func (s *scanner) close(n *Node, c *collection, end Point) bool {
+	if c.mayRepeat || c.merges != nil {
+		children, repeated, problem := resolveKeys(s.pending[c.first:], c.merges)
+		if problem != nil {
+			return s.refuse(problem)
+		}
+		s.pending = append(s.pending[:c.first], children...)
+		s.repeated = append(s.repeated, repeated...)
+	}
+	n.Children = s.arena.close(c.first)
 	n.Span.End = end
 	s.depth--
-}
-
-// keyLength returns the length of the key that stands here before its colon, or 0.
-func (s *scanner) keyLength() int {
-	length := 0
-	for c := s.peek(0); inWord[c] || length > 0 && (c == '-' || c == '.' || c == '/'); c = s.peek(length) {
-		length++
-	}
-	if after := s.peek(length + 1); s.peek(length) != ':' || after != ' ' && after != 0 {
-		return 0
-	}
-	return length
-}
-
-// key reads a key that the map does not have yet, and its colon.
-func (s *scanner) key(child *Node, first int) bool {
-	length := s.keyLength()
-	siblings := s.pending[first:]
-	if length == 0 || len(siblings) == scanKeys {
-		return false
-	}
-	child.Key = s.line[s.at : s.at+length]
-	s.at += length + len(":")
-	s.nodes++
-	for i := range siblings {
-		if siblings[i].Key == child.Key {
-			return false
-		}
-	}
-	return true
-}
-
-// blockMap declares child outside its loop, as the other collections do: inside, each one would go on the heap.
-func (s *scanner) blockMap(n *Node) bool {
-	first, ok := s.open(n, Map)
-	if !ok {
-		return false
-	}
-	var child Node
-	column := s.at
-	for {
-		s.begin(&child)
-		if !s.key(&child, first) || !s.blockValue(&child, column) || !s.add(&child) {
-			return false
-		}
-		// A line that is indented further, such as the rest of a scalar, ends every open collection.
-		// scan then finds text left over, and gives up.
-		if s.indent != column {
-			break
-		}
-	}
-	s.close(n, first, child.Span.End)
-	return true
-}
-
-// blockValue reads what follows the key in a column.
-func (s *scanner) blockValue(n *Node, column int) bool {
-	afterColon := s.here()
-	if !s.atLineEnd() {
-		if c := s.peek(0); c == '|' || c == '>' {
-			return s.blockScalar(n, column)
-		}
-		return s.lastOnLine(n)
-	}
-	s.nextLine()
-	switch {
-	case s.indent >= column && s.atDash():
-		return s.blockList(n)
-	case s.indent > column:
-		return s.blockMap(n)
-	}
-	n.Span = Span{afterColon, afterColon}
-	return true
-}
-
-func (s *scanner) blockList(n *Node) bool {
-	first, ok := s.open(n, List)
-	if !ok {
-		return false
-	}
-	var child Node
-	column := s.at
-	for s.indent == column && s.atDash() {
-		s.at++
-		s.skipSpaces()
-		s.begin(&child)
-		if !s.blockItem(&child) || !s.add(&child) {
-			return false
-		}
-	}
-	s.close(n, first, child.Span.End)
-	return true
-}
-
-func (s *scanner) blockItem(n *Node) bool {
-	if s.keyLength() > 0 {
-		return s.blockMap(n)
-	}
-	return s.lastOnLine(n)
-}
-
-// lastOnLine reads a value that only a comment may follow, and moves to the next line.
-func (s *scanner) lastOnLine(n *Node) bool {
-	ok := s.inline(n, false) && s.atLineEnd()
-	s.nextLine()
-	return ok
-}
-
-// inline reads a value that ends on its line.
-func (s *scanner) inline(n *Node, inFlow bool) bool {
-	switch s.peek(0) {
-	case '[':
-		return s.flow(n, List, ']')
-	case '{':
-		return s.flow(n, Map, '}')
-	case '"', '\'':
-		return s.quoted(n)
-	}
-	return s.plain(n, inFlow)
-}
-
-func (s *scanner) flow(n *Node, kind Kind, closer byte) bool {
-	first, ok := s.open(n, kind)
-	if !ok {
-		return false
-	}
-	var child Node
-	s.at++
-	s.skipSpaces()
-	for s.peek(0) != closer {
-		if len(s.pending) > first {
-			if s.peek(0) != ',' {
-				return false
-			}
-			s.at++
-			s.skipSpaces()
-		}
-		s.begin(&child)
-		if kind == Map && !s.key(&child, first) {
-			return false
-		}
-		s.skipSpaces()
-		if !s.inline(&child, true) || !s.add(&child) {
-			return false
-		}
-		s.skipSpaces()
-	}
-	s.at++
-	s.close(n, first, s.here())
 	return true
 }

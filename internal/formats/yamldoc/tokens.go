@@ -11,7 +11,7 @@ func oneDocument(tokens token.Tokens) (token.Tokens, *Error) {
 		case t.Type == token.DocumentHeaderType, t.Type == token.DocumentEndType:
 			ended = len(kept) > 0
 		case ended:
-			return nil, errorAt(t, "the file holds a second YAML document", "Put each document in a file of its own.")
+			return nil, secondDocument(placeOf(t))
 		default:
 			kept = append(kept, t)
 		}

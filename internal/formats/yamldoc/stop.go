@@ -1,0 +1,50 @@
+package yamldoc
+
+// stop says where and why the scanner gave up.
+type stop struct {
+	// problem is nil for an unusualStop.
+	problem *Error
+	kind    stopKind
+}
+
+type stopKind uint8
+
+const (
+	// finalStop is a problem that goccy has nothing to add to, such as a limit.
+	finalStop stopKind = iota
+	// syntaxStop is text that is not YAML.
+	syntaxStop
+	// unusualStop is YAML that the scanner does not know.
+	unusualStop
+)
+
+// halt keeps the first reason to stop. It returns false, for the scanner's methods to pass on.
+func (s *scanner) halt(problem *Error, kind stopKind) bool {
+	if s.stop == nil {
+		s.stop = &stop{problem, kind}
+	}
+	return false
+}
+
+func (s *scanner) refuse(problem *Error) bool       { return s.halt(problem, finalStop) }
+func (s *scanner) mistake(at Point, w wording) bool { return s.halt(w.at(at), syntaxStop) }
+
+// leave stops at YAML that is for goccy to read.
+func (s *scanner) leave() bool { return s.halt(nil, unusualStop) }
+
+// handOver has goccy read a text that the scanner does not know, or word the mistake that it found.
+func (s *stop) handOver(text string) (*Node, []*Error) {
+	if s.kind == unusualStop {
+		return parseGeneral(text)
+	}
+	if s.kind == syntaxStop && len(text) <= largeText {
+		// goccy accepts some mistakes, and finds others only further on.
+		if root, problems := parseGeneral(text); root == nil && problems[0].Line == s.problem.Line {
+			return nil, problems
+		}
+	}
+	if s.kind == syntaxStop || hasConflictMarker(text) {
+		return nil, []*Error{withCause(s.problem, text)}
+	}
+	return nil, []*Error{s.problem}
+}
