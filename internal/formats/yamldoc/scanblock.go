@@ -12,6 +12,10 @@ type slot struct {
 
 // blockNode reads a value with its anchor and tag, and moves to the line after it.
 func (s *scanner) blockNode(n *Node, in slot) bool {
+	if !in.compact && s.atSpacedWord() {
+		s.at++
+		return s.blockLeaf(n, in)
+	}
 	afterMark := s.here()
 	var props properties
 	for {

@@ -28,6 +28,11 @@ func (s *scanner) inline(n *Node, inFlow bool) bool {
 
 // flowNode reads an inline value, which may be left out, with its anchor and tag.
 func (s *scanner) flowNode(n *Node, inFlow bool) bool {
+	if s.atSpacedWord() {
+		s.at++
+		s.plain(n, inFlow)
+		return true
+	}
 	afterMark := s.here()
 	var props properties
 	for s.skipLayout(); s.atProperty(); s.skipLayout() {

@@ -24,6 +24,9 @@ func (s *scanner) atPlain() bool {
 	return true
 }
 
+// atSpacedWord reports whether one space and a word come next, as after most keys. That needs no closer look.
+func (s *scanner) atSpacedWord() bool { return s.peek(0) == ' ' && inWord[s.peek(1)] }
+
 // plain reads a scalar without quotes.
 func (s *scanner) plain(n *Node, inFlow bool) {
 	*n = Node{Kind: Scalar, Plain: true}

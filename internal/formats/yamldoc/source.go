@@ -1,6 +1,7 @@
 package yamldoc
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode/utf8"
 )
@@ -32,12 +33,13 @@ func newSource(text string) source {
 }
 
 func isASCII(text string) bool {
-	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
+	const highBits = 0x8080808080808080
+	for ; len(text) >= 8; text = text[8:] {
+		if binary.LittleEndian.Uint64([]byte(text[:8]))&highBits != 0 {
 			return false
 		}
 	}
-	return true
+	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
 }
 
 // advance moves to the start of the next line, if there is one.
