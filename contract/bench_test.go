@@ -25,6 +25,6 @@ func BenchmarkParse(b *testing.B) {
 		})
 	}
 	run("scanner", text.String())
-	// The scanner leaves a file with an anchor to the general parser.
-	run("general", text.String()+"status: &status active\n")
+	// The scanner leaves a file with such a directive to the general parser.
+	run("general", "%TAG ! tag:example.com,2027:\n---\n"+text.String())
 }
