@@ -28,7 +28,7 @@ func judgeByBasePolicy(repo *repository, head *judgement) *judgement {
 	units := project.Union(head.Units, repo.head.DiscoverBy(settings).Units)
 	candidates := repo.selectAmong(units)
 	project.ParseAll(candidates)
-	input := repo.input(withLocationsOf(repo.head, settings), units, nil, head.Today)
+	input := repo.input(settings.WithLocationsOf(repo.head), units, nil, head.Today)
 	input.ByBase = true
 	isTouched := make([]bool, len(candidates))
 	parallel.For(len(candidates), func(i int) {
@@ -52,15 +52,6 @@ func judgeByBasePolicy(repo *repository, head *judgement) *judgement {
 // hasLeftLayer reports whether a contract is no longer where a layer of the base covered it, as when a link to it is gone.
 func hasLeftLayer(base *checks.Base, u *project.Unit) bool {
 	return slices.ContainsFunc(base.Settings.Layers, func(layer *project.Layer) bool { return base.Left(layer, u) })
-}
-
-// withLocationsOf returns the settings with a view's own ref:// map. That says where the view's data is, and demands nothing.
-func withLocationsOf(view *project.View, settings *project.Settings) *project.Settings {
-	config := *settings.Config
-	config.Locations = view.Settings.Locations
-	relocated := *settings
-	relocated.Config = &config
-	return &relocated
 }
 
 // stepFromBase returns the whole change, so that the base's policy also sees what it does to contracts that it does not touch.

@@ -92,6 +92,6 @@ func check(repo *repository, options Options, result *report.Report) bool {
 	if repo.staged == nil || repo.staged.TouchesSettings(repo.head.Settings) {
 		result.Findings = append(result.Findings, checks.OnSettingsChange(head.Input)...)
 	}
-	settle(repo, head, options, result)
+	conclude(repo, head, options, result)
 	return true
 }

@@ -83,9 +83,9 @@ func faultsOnBase(base *project.View, j *judgement, isFailing map[string]bool, o
 		needsRecording[old.Shown] = u.Contract() != nil && baseline.NeedsRecording(old, u)
 	}
 	slices.SortFunc(olds, func(a, b *project.Unit) int { return strings.Compare(a.Shown, b.Shown) })
-	settings := withLocationsOf(base, j.Settings)
+	settings := j.Settings.WithLocationsOf(base)
 	input := checks.Input{View: base, Settings: settings, Today: j.Today, Units: project.Union(base.Units(), olds), Selected: olds}
-	for _, f := range newTuner(j.Settings, options).tune(checks.OnContracts(input).Findings) {
+	for _, f := range newTuner(j.Settings, options).Tune(checks.OnContracts(input).Findings) {
 		// To break a rule that only warns does not excuse breaking a like one that is enforced.
 		if f.Severity != report.Error {
 			continue

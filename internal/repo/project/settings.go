@@ -163,6 +163,15 @@ func (s *Settings) Equal(other *Settings) bool {
 		slices.EqualFunc(s.Layers, other.Layers, sameContent)
 }
 
+// WithLocationsOf returns the settings with a view's own ref:// map. That says where the view's data is, and demands nothing.
+func (s *Settings) WithLocationsOf(view *View) *Settings {
+	copied := *s.Config
+	copied.Locations = view.Settings.Locations
+	relocated := *s
+	relocated.Config = &copied
+	return &relocated
+}
+
 // matches reports whether one of the config's globs matches a name, or a folder above it.
 func (s *Settings) matches(globs []string, name string) bool {
 	if len(globs) == 0 {

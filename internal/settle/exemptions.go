@@ -1,4 +1,4 @@
-package lint
+package settle
 
 import (
 	"cmp"
@@ -15,9 +15,9 @@ import (
 	"github.com/invaract/invaract-lint/report"
 )
 
-// listExemptions returns every exemption and waiver, by the days that it has left.
-func listExemptions(head *judgement, usedWaivers map[*config.Waiver]bool) (all []report.Exemption) {
-	for _, layer := range head.Settings.Layers {
+// Exemptions returns every exemption and waiver, by the days that it has left. The result's findings must have been tuned.
+func (t *Tuner) Exemptions(input *checks.Input, result *checks.Result) (all []report.Exemption) {
+	for _, layer := range input.Settings.Layers {
 		for _, exemption := range layer.Exemptions {
 			e := report.Exemption{
 				Kind:     "exemption",
@@ -26,14 +26,14 @@ func listExemptions(head *judgement, usedWaivers map[*config.Waiver]bool) (all [
 				Covers:   exemption.PolicyIDs,
 				Reason:   exemption.Reason,
 			}
-			if needed, known := head.Needed[exemption]; known {
+			if needed, known := result.Needed[exemption]; known {
 				e.Needed = &needed
 			}
-			all = append(all, withLastDay(e, exemption.ReviewBy, head.Today))
+			all = append(all, withLastDay(e, exemption.ReviewBy, input.Today))
 		}
 	}
-	reach := checks.ReachOf(&head.Input, head.Findings)
-	for _, waiver := range head.Settings.Ignore {
+	reach := checks.ReachOf(input, result.Findings)
+	for _, waiver := range input.Settings.Ignore {
 		e := report.Exemption{
 			Kind:     "waiver",
 			Position: waiver.Position,
@@ -41,18 +41,18 @@ func listExemptions(head *judgement, usedWaivers map[*config.Waiver]bool) (all [
 			Covers:   []string{string(waiver.Code)},
 			Reason:   waiver.Reason,
 		}
-		if usedWaivers[waiver] || couldHaveUsed(head, reach, waiver) {
-			e.Needed = new(usedWaivers[waiver])
+		if t.usedWaivers[waiver] || couldHaveUsed(input, reach, waiver) {
+			e.Needed = new(t.usedWaivers[waiver])
 		}
-		all = append(all, withLastDay(e, waiver.Until, head.Today))
+		all = append(all, withLastDay(e, waiver.Until, input.Today))
 	}
 	slices.SortStableFunc(all, func(a, b report.Exemption) int { return cmp.Compare(daysLeft(a), daysLeft(b)) })
 	return all
 }
 
 // couldHaveUsed reports whether the run has looked for the finding that a waiver covers.
-func couldHaveUsed(head *judgement, reach checks.Reach, waiver *config.Waiver) bool {
-	return slices.ContainsFunc(head.Selected, func(u *project.Unit) bool {
+func couldHaveUsed(input *checks.Input, reach checks.Reach, waiver *config.Waiver) bool {
+	return slices.ContainsFunc(input.Selected, func(u *project.Unit) bool {
 		return u.Contract() != nil && u.ID() == waiver.Contract && reach.Covers(u, waiver.Code)
 	})
 }
@@ -72,8 +72,8 @@ func daysLeft(e report.Exemption) int {
 	return *e.DaysLeft
 }
 
-// warnOfExemptions reports those that have lapsed, will lapse within some days, or are not needed.
-func warnOfExemptions(all []report.Exemption, withinDays int) (findings []report.Finding) {
+// WarnOfExemptions reports those that have lapsed, will lapse within some days, or are not needed.
+func WarnOfExemptions(all []report.Exemption, withinDays int) (findings []report.Finding) {
 	for _, e := range all {
 		for _, f := range warningsOn(e, withinDays) {
 			f.Contract = e.Contract
