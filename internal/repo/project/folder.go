@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/invaract/invaract-lint/internal/dbtparts"
+	"github.com/invaract/invaract-lint/internal/gitrepo"
 	"github.com/invaract/invaract-lint/internal/repo/source"
 )
 
@@ -45,10 +46,17 @@ func (f Folder) ReadFile(from string) ([]byte, error) {
 		return nil, source.ErrLeaves
 	}
 	data, err := f.view.Files.Read(name, maxJobBytes)
+	f.noteMissing(err)
 	if errors.Is(err, fs.ErrNotExist) && source.IsOutside(name) {
 		return nil, source.ErrLeaves
 	}
 	return data, err
+}
+
+func (f Folder) noteMissing(err error) {
+	if gitrepo.IsMissing(err) {
+		f.view.lacksJobFile.Store(true)
+	}
 }
 
 // dbtPart reads a project once, however many plans ask for its parts.
@@ -74,7 +82,8 @@ func (f Folder) Glob(pattern string) []string {
 
 // glob searches the folder at the path below from start, where the pattern begins.
 func (f Folder) glob(start, below, pattern string) (found []string) {
-	entries, _ := f.view.Files.List(path.Join(start, below)) // a missing folder has no matches
+	entries, err := f.view.Files.List(path.Join(start, below)) // a missing folder has no matches
+	f.noteMissing(err)
 	for _, entry := range entries {
 		child := path.Join(below, entry.Name())
 		name := path.Join(start, child)

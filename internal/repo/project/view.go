@@ -5,6 +5,7 @@ package project
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/invaract/invaract-lint/internal/config"
 	"github.com/invaract/invaract-lint/internal/gitrepo"
@@ -50,6 +51,8 @@ type View struct {
 	upstreams sync.Map
 	// dbtProjects does the same for the folders of dbt projects.
 	dbtProjects sync.Map
+	// lacksJobFile is set once the clone has lacked a job or one of its sources.
+	lacksJobFile atomic.Bool
 
 	lock  sync.RWMutex
 	units map[string]*Unit
@@ -142,6 +145,9 @@ func (v *View) MissingObject() error {
 	defer v.lock.RUnlock()
 	return v.missingObject
 }
+
+// IsIncomplete is like MissingObject, but also counts the files of jobs.
+func (v *View) IsIncomplete() bool { return v.MissingObject() != nil || v.lacksJobFile.Load() }
 
 // noteMissing keeps the error that sorts first, so that the report does not depend on which goroutine came first.
 func (v *View) noteMissing(err error) {
