@@ -73,7 +73,11 @@ func (c *dataCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
+	flaws := rows.Flaws(u, dataset)
 	if c.EmitSQL {
+		for _, f := range flaws {
+			a.say("warning: %s:%d: %s", render.Plain(f.File), f.Line, render.Plain(f.Message))
+		}
 		return c.emitSQL(a.stdout, dataset, view.Settings.Locations, now)
 	}
 	if err := c.guard(u); err != nil {
@@ -103,6 +107,7 @@ func (c *dataCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
+	result.Findings = slices.Concat(flaws, result.Findings)
 	if err := c.write(a, result); err != nil || !report.HasError(result.Findings) {
 		return err
 	}
@@ -124,15 +129,25 @@ func (c *dataCommand) now() (time.Time, error) {
 	return time.UnixMicro(given.Int), nil
 }
 
-// guard keeps the outputs off each other, and off all that the run reads.
+// guard keeps the outputs off each other, off all that the run reads, and off earlier dead letters.
 func (c *dataCommand) guard(u *project.Unit) error {
 	read := readingOf(u.View(), slices.Concat(c.Files, []string{c.Replay})...)
 	// The other contracts and their plans are read for their tags.
 	for _, each := range append([]*project.Unit{u}, u.View().Units()...) {
 		read.addNames(each.Name, each.PlanFile().Name)
 	}
-	outputs := []overwrite.Output{{What: "--out", Path: c.Out}, {What: "--dlq", Path: c.DLQ}}
-	return read.spare(append(outputs, c.reportFiles()...)...)
+	read.addRepository()
+	out := overwrite.Output{What: "--out", Path: c.Out}
+	letters := overwrite.Output{What: "--dlq", Path: c.DLQ}
+	if err := read.spare(append([]overwrite.Output{out, letters}, c.reportFiles()...)...); err != nil {
+		return err
+	}
+	for _, output := range append(c.reportFiles(), out) {
+		if !overwrite.IsStream(output.Path) && rows.HoldsDeadLetters(output.Path) {
+			return fmt.Errorf("%s %s would be written over dead letters. Give it another name", output.What, output.Path)
+		}
+	}
+	return nil
 }
 
 func (c *dataCommand) dataset(u *project.Unit) (*contract.Dataset, error) {

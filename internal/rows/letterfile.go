@@ -62,6 +62,26 @@ func checkEarlierLetters(path string) error {
 	return nil
 }
 
+// HoldsDeadLetters reports whether a path is a regular file that starts with a dead letter.
+func HoldsDeadLetters(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	earlier := &jsonSource{lines: openLines(file, nil)}
+	if !earlier.nextLine() {
+		return false
+	}
+	letter, err := parseDeadLetter(earlier.record)
+	// A row of data may have a version and a format too.
+	return err == nil && letter.Contract != "" && letter.Violations != nil
+}
+
 // commit appends, and does not replace: other runs may be adding to the file too.
 func (f *letterFile) commit() error {
 	if err := f.buffer.Flush(); err != nil {

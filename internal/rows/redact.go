@@ -14,7 +14,8 @@ import (
 const redacted = "[redacted]"
 
 // Tagged returns the paths of a dataset's fields that have a sensitivity tag: one that any contract declares
-// for the place, or one that a recorded plan carries there. If a plan on the way cannot be read, any field may have one.
+// for the place, or one that a recorded plan carries there. If a plan on the way cannot be read, any field may have one,
+// and so may a field that an invalid contract names.
 func Tagged(u *project.Unit, dataset *contract.Dataset) (paths [][]string) {
 	g := graph.Of(u.View(), u)
 	tags := g.Tags(u, nil)
@@ -29,12 +30,27 @@ func Tagged(u *project.Unit, dataset *contract.Dataset) (paths [][]string) {
 			paths = append(paths, tag.Path)
 		}
 	}
-	if isLost {
-		for _, f := range dataset.Fields {
+	invalid := invalidTextsWithTags(u.View())
+	for _, f := range dataset.Fields {
+		namesIt := func(text string) bool { return strings.Contains(text, strings.ToLower(f.Name)) }
+		if isLost || slices.ContainsFunc(invalid, namesIt) {
 			paths = append(paths, []string{f.Name})
 		}
 	}
 	return paths
+}
+
+// invalidTextsWithTags returns, in lower case, the contracts that seem to declare tags, but are too broken to say where.
+func invalidTextsWithTags(view *project.View) (texts []string) {
+	for _, u := range view.Units() {
+		var text string
+		_ = u.WithText(func(content []byte) { text = strings.ToLower(string(content)) }) // a check reports a file that cannot be read
+		hasTags := strings.Contains(text, "tags") || strings.Contains(text, "classification")
+		if hasTags && u.CountsAsContract() && u.Contract() == nil {
+			texts = append(texts, text)
+		}
+	}
+	return texts
 }
 
 // hide keeps a tagged field's values out of the report.
