@@ -75,7 +75,7 @@ func Check(ctx context.Context, options Options) (*report.Report, error) {
 		c.note(report.Warning, c.Dataset.Position, "not checked: %s", what)
 	}
 	c.noteOtherUnchecked()
-	err = c.compareSchemas()
+	err = c.compareSchemas(ctx)
 	if err == nil && !report.HasError(c.notes) {
 		err = c.judgeAll(ctx)
 	}
@@ -110,9 +110,24 @@ func (c *check) noteOtherUnchecked() {
 	}
 }
 
+// noteFutureValues names each freshness that a value such as 9999-12-31 meets, however old the other rows are.
+func (c *check) noteFutureValues() {
+	for _, m := range c.meters {
+		if m.isAhead(c.Now) {
+			f := c.note(report.Note, m.Position, "%s is met by a value that lies more than a day in the future", m.ServiceLevel)
+			f.Remediation = "Correct that value, since it hides the age of the others."
+		}
+	}
+}
+
+var errInterrupted = errors.New("interrupted; no file was written")
+
 // eachInput opens the files in turn.
-func (c *check) eachInput(visit func(*input, source) error) error {
+func (c *check) eachInput(ctx context.Context, visit func(*input, source) error) error {
 	for _, in := range c.inputs {
+		if ctx.Err() != nil {
+			return errInterrupted
+		}
 		if err := c.read(in, visit); err != nil {
 			return fmt.Errorf("%s: %w", in.shown, err)
 		}
@@ -120,9 +135,9 @@ func (c *check) eachInput(visit func(*input, source) error) error {
 	return nil
 }
 
-func (c *check) compareSchemas() error {
+func (c *check) compareSchemas(ctx context.Context) error {
 	shape := ""
-	return c.eachInput(func(in *input, s source) error {
+	return c.eachInput(ctx, func(in *input, s source) error {
 		for _, m := range slices.Concat(s.mismatches(), in.folder.mismatches(c.rules)) {
 			severity, fix := report.Error, cmp.Or(m.fix, "Write the file as the contract declares it, or change the contract.")
 			if m.tolerated {
@@ -163,7 +178,7 @@ func (c *check) eachRow(ctx context.Context, name string, s source, visit func(r
 				c.Progress(name, row)
 			}
 			if ctx.Err() != nil {
-				return errors.New("interrupted; no file was written")
+				return errInterrupted
 			}
 		}
 	}
@@ -175,7 +190,7 @@ func (c *check) findRepeats(ctx context.Context) (*repeats, error) {
 	if len(c.rules.keys) == 0 {
 		return seen, nil
 	}
-	err := c.eachInput(func(in *input, s source) error {
+	err := c.eachInput(ctx, func(in *input, s source) error {
 		return c.eachRow(ctx, in.shown, s, func(_ int64, v *verdict) error {
 			seen.count(v)
 			return nil
@@ -199,7 +214,7 @@ func (c *check) judgeAll(ctx context.Context) error {
 		return err
 	}
 	var empty []*input
-	err = c.eachInput(func(in *input, s source) error {
+	err = c.eachInput(ctx, func(in *input, s source) error {
 		if s.shape() != "" || in == c.inputs[len(c.inputs)-1] {
 			out.shapeLike(s)
 		}
@@ -231,6 +246,7 @@ func (c *check) judgeAll(ctx context.Context) error {
 	if !c.Replay {
 		c.noteEmpty(empty)
 	}
+	c.noteFutureValues()
 	c.notes = append(c.notes, breaches(c.meters, c.Now, c.Block)...)
 	return out.commit()
 }

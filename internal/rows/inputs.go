@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -60,8 +61,13 @@ func isBookkeeping(path string) bool {
 	case info.IsDir():
 		return name == "_temporary" || name == "_spark_metadata"
 	}
-	return datafolder.IsHidden(name) && formatsByExtension[extensionOf(name)] == ""
+	return bookkeepingFile.MatchString(name)
 }
+
+// bookkeepingFile matches what Spark, Hadoop, Databricks and Finder leave in a folder of data.
+// Any other file that the user names is read, whatever its name starts with.
+var bookkeepingFile = regexp.MustCompile(
+	`^(_SUCCESS|_metadata|_common_metadata|_(started|committed)_\w+|\..+\.crc|\.DS_Store|.+\._COPYING_|.+_\$folder\$)$`)
 
 func (l *lister) add(path string) error {
 	info, err := os.Stat(path)
@@ -79,6 +85,9 @@ func (l *lister) add(path string) error {
 		return err
 	}
 	files, err := datafolder.Files(path, func(string) bool { return true })
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		failure.Path = l.shownPath(failure.Path)
+	}
 	if err != nil {
 		return err
 	}
@@ -109,7 +118,14 @@ func (l *lister) addFile(in *input, absolute string, partitions folder) error {
 	in.folder = partitions.innermost()
 	in.isPart = len(in.folder) > 0 || strings.HasPrefix(filepath.Base(absolute), "part-")
 	l.inputs = append(l.inputs, in)
-	return l.refuseTable(filepath.Dir(absolute))
+	if err := l.refuseTable(filepath.Dir(absolute)); err != nil {
+		return err
+	}
+	// A link may lead into a table.
+	if target, err := filepath.EvalSymlinks(absolute); err == nil {
+		return l.refuseTable(filepath.Dir(target))
+	}
+	return nil
 }
 
 // partitionsDownTo reads the key=value folders in which an absolute path ends.

@@ -3,12 +3,15 @@ package rows
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -236,5 +239,52 @@ func TestSamplesHideTaggedValuesEverywhere(t *testing.T) {
 	}
 	if whole, _ := json.Marshal(got.Findings); bytes.Contains(whole, []byte("Oslo")) || !got.letters(t)[0].Violations[0].Sensitive {
 		t.Errorf("got %s", whole)
+	}
+}
+
+func TestANamedFileIsReadUnlessItIsBookkeeping(t *testing.T) {
+	inTree(t, map[string]string{"a.csv": "id\n1\n", "_late.txt": "id\nx\n", "_SUCCESS": "{}", "_committed_12": "{}", ".a.csv.crc": "crc"})
+	c := contractOf(t, "\n- {name: id, type: long}")
+	c.Outputs[0].Format = "csv"
+	got := mustCheck(t, splitOptions(c, "a.csv", "_late.txt", "_SUCCESS", "_committed_12", ".a.csv.crc"))
+	if got.Rows.Good != 1 || got.Rows.Bad != 1 {
+		t.Errorf("got %+v", got.Rows)
+	}
+}
+
+func TestLinksHideNoTableAndShowNoTaggedValue(t *testing.T) {
+	c := contractOf(t, "\n- {name: id, type: long}\n- {name: email, type: string, sensitivityTags: [pii]}")
+	for target, want := range map[string]string{"../../table/data": "Delta", "nowhere": "[redacted]", "..": "[redacted]"} {
+		inTree(t, map[string]string{"table/_delta_log/0.json": "", "table/data/a.csv": "id\n1\n", "t/email=secret/a.csv": "id\n1\n"})
+		if err := os.Symlink(target, "t/email=secret/link"); err != nil {
+			t.Skip(err)
+		}
+		_, err := Check(t.Context(), splitOptions(c, "t"))
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+			t.Errorf("a link to %s gave %v, want %q", target, err, want)
+		}
+	}
+}
+
+func TestAnInterruptStopsARunOverSmallFiles(t *testing.T) {
+	inTree(t, map[string]string{"a.csv": "id\n1\n"})
+	ctx, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	_, err := Check(ctx, splitOptions(contractOf(t, "\n- {name: id, type: long}"), "a.csv"))
+	if _, absent := os.Stat("good"); !errors.Is(err, errInterrupted) || absent == nil {
+		t.Errorf("got %v, want an interruption and no output", err)
+	}
+}
+
+func TestAValueInTheFutureIsNoted(t *testing.T) {
+	c := contractOf(t, "\n- {name: day, type: date}")
+	c.Outputs[0].ServiceLevels = []contract.ServiceLevel{{Measure: contract.Freshness, Fields: []string{"day"}, Max: &contract.Bound{Value: "60"}}}
+	for day, isNoted := range map[string]bool{"2027-03-02": false, "9999-12-31": true} {
+		inTree(t, map[string]string{"a.csv": "day\n2020-01-01\n" + day + "\n"})
+		options := splitOptions(c, "a.csv")
+		options.Now = time.Date(2027, 3, 1, 12, 0, 0, 0, time.UTC)
+		if got := mustCheck(t, options); got.says("in the future") != isNoted || got.rules() != nil {
+			t.Errorf("%s gave %+v", day, got.Findings)
+		}
 	}
 }

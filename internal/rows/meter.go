@@ -81,16 +81,25 @@ func (m *meter) breach(now time.Time) string {
 	return fmt.Sprintf("it counts %s of %d", found, m.rows)
 }
 
-// staleness takes a date for its first moment, and a time without a zone for one in UTC.
-func (m *meter) staleness(now time.Time) string {
-	if m.newest.IsNull() {
-		return "no row has a value"
-	}
+// age is in microseconds. It takes a date for its first moment, and a time without a zone for one in UTC.
+func (m *meter) age(now time.Time) int64 {
 	micros := m.newest.Int
 	if m.field.dataType.Name == "date" {
 		micros *= microsPerDay
 	}
-	age := now.UnixMicro() - micros
+	return now.UnixMicro() - micros
+}
+
+// isAhead reports whether the newest value lies further in the future than a time zone could put it.
+func (m *meter) isAhead(now time.Time) bool {
+	return !m.newest.IsNull() && m.age(now) < -microsPerDay
+}
+
+func (m *meter) staleness(now time.Time) string {
+	if m.newest.IsNull() {
+		return "no row has a value"
+	}
+	age := m.age(now)
 	if m.Allows(big.NewRat(age, microsPerSecond)) {
 		return ""
 	}

@@ -15,6 +15,7 @@ type replaySource struct {
 	jsonSource
 	contractID, dataset string
 	options             map[string]string
+	block               bool
 
 	letter *deadLetter
 	// pending is set while the first letter, which was read ahead, is not judged.
@@ -36,6 +37,7 @@ func openReplay(file io.Reader, c *check) (*replaySource, error) {
 		contractID: c.Contract.ID,
 		dataset:    c.Dataset.Name,
 		options:    c.Dataset.CSV,
+		block:      c.Block,
 		tolerated:  map[string]bool{},
 		others:     map[string]int{},
 		runs:       map[[2]string]bool{},
@@ -94,6 +96,20 @@ func (s *replaySource) take(letter *deadLetter) (err error) {
 		}
 		fault := violation{Field: m.field, Rule: cmp.Or(m.rule, ruleParse), Expected: "columns that fit the contract", Actual: m.words()}
 		s.faults = append(s.faults, fault)
+	}
+	return nil
+}
+
+// mismatches reads on to the first letter whose columns do not fit. Warn mode would let its row pass,
+// while block mode rejects it, and can go on with the others.
+func (s *replaySource) mismatches() []mismatch {
+	if s.block {
+		return nil
+	}
+	for more := s.pending; more; more, _ = s.read() { // the pass over the rows meets the error again
+		if s.csv != nil && s.faults != nil {
+			return s.csv.mismatches()
+		}
 	}
 	return nil
 }

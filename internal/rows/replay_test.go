@@ -80,3 +80,16 @@ func TestLettersAreAddedOnlyToLetters(t *testing.T) {
 		t.Errorf("got %+v", letters)
 	}
 }
+
+func TestAMissingColumnFailsAReplayInWarnMode(t *testing.T) {
+	inTree(t, map[string]string{"whole.csv": "id,port\nx,Oslo\n", "short.csv": "id\nx\n"})
+	options := splitOptions(contractOf(t, "\n- {name: id, type: long}"), "whole.csv", "short.csv")
+	options.Out = ""
+	mustCheck(t, options)
+
+	c := contractOf(t, "\n- {name: id, type: string}\n- {name: port, type: string, required: true}")
+	got := mustCheck(t, Options{Contract: c, Dataset: c.Outputs[0], Files: []string{"dead"}, Replay: true})
+	if fmt.Sprint(got.rules()) != "[port  0]" || got.Rows.Read != 0 {
+		t.Errorf("got %+v", got.Findings)
+	}
+}

@@ -47,7 +47,7 @@ func (t *tally) count(file string, row int64, s source, judged *verdict) {
 		if b.lastRead == t.Read {
 			continue
 		}
-		b.rows = b.rows + 1
+		b.rows++
 		b.lastRead = t.Read
 		b.hint = cmp.Or(b.hint, v.hint)
 		if len(b.samples) < mostSamples {

@@ -2,7 +2,7 @@
 package datafolder
 
 import (
-	"fmt"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -38,6 +38,8 @@ func Files(root string, enter func(folder string) bool) ([]File, error) {
 	err = w.walk("", nil, []fs.FileInfo{info})
 	return w.files, err
 }
+
+var errLoop = errors.New("it is a link to a folder around it. Remove the link")
 
 type walker struct {
 	root  string
@@ -77,7 +79,7 @@ func (w *walker) visit(path string, partitions []Partition, trail []fs.FileInfo)
 		return nil
 	}
 	if slices.ContainsFunc(trail, func(around fs.FileInfo) bool { return os.SameFile(around, info) }) {
-		return fmt.Errorf("%s is a link to a folder around it. Remove the link", filepath.Join(w.root, path))
+		return &fs.PathError{Op: "enter", Path: filepath.Join(w.root, path), Err: errLoop}
 	}
 	return w.walk(path, partitions, append(slices.Clip(trail), info))
 }
