@@ -76,7 +76,7 @@ func (c *dataCommand) Run(a *app) error {
 	flaws := rows.Flaws(u, dataset)
 	if c.EmitSQL {
 		for _, f := range flaws {
-			a.warn("%s:%d: %s", render.Plain(f.File), f.Line, render.Plain(f.Message))
+			a.warn("%s:%d: %s", f.File, f.Line, f.Message)
 		}
 		return c.emitSQL(a.stdout, dataset, view.Settings.Locations, now)
 	}
