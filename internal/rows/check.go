@@ -75,6 +75,7 @@ func Check(ctx context.Context, options Options) (*report.Report, error) {
 		c.note(report.Warning, c.Dataset.Position, "not checked: %s", what)
 	}
 	c.noteOtherUnchecked()
+	c.noteUnfinished()
 	err = c.compareSchemas(ctx)
 	if err == nil && !report.HasError(c.notes) {
 		err = c.judgeAll(ctx)

@@ -2,6 +2,8 @@ package rows
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/invaract/invaract-lint/report"
 	"github.com/invaract/invaract-lint/report/render"
@@ -52,5 +54,24 @@ func (c *check) noteEmpty(empty []*input) {
 	}
 	for _, name := range names {
 		c.note(report.Warning, report.Position{File: name}, "%s has no rows", name).Remediation = "Check that the export did not fail."
+	}
+}
+
+// noteUnfinished warns of a folder whose files may not be the rows that Spark's own readers get.
+func (c *check) noteUnfinished() {
+	for _, path := range c.Files {
+		has := func(name string) bool {
+			_, err := os.Stat(filepath.Join(path, name))
+			return err == nil
+		}
+		at := report.Position{File: c.rules.shownPath(path)}
+		if has("_temporary") && !has("_SUCCESS") {
+			f := c.note(report.Warning, at, "%s has _temporary and no _SUCCESS, so rows may be missing", at.File)
+			f.Remediation = "Check that the job has finished."
+		}
+		if has("_spark_metadata") {
+			f := c.note(report.Warning, at, "a stream writes %s, and the files that it has not committed are read too", at.File)
+			f.Remediation = "For the committed rows alone, check it on Spark, with the SQL that --emit-sql prints."
+		}
 	}
 }

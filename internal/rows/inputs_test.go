@@ -288,3 +288,22 @@ func TestAValueInTheFutureIsNoted(t *testing.T) {
 		}
 	}
 }
+
+func TestAFolderThatMayBeUnfinishedIsSaid(t *testing.T) {
+	c := contractOf(t, "\n- {name: id, type: long}")
+	for _, each := range []struct{ marks, says string }{
+		{"_temporary/0/part-1.csv", "rows may be missing"},
+		{"_spark_metadata/0", "has not committed"},
+		{"_temporary/0/part-1.csv _SUCCESS", ""},
+	} {
+		files := map[string]string{"t/part-0.csv": "id\n1\n"}
+		for mark := range strings.FieldsSeq(each.marks) {
+			files["t/"+mark] = ""
+		}
+		inTree(t, files)
+		got := mustCheck(t, splitOptions(c, "t"))
+		if got.Rows.Good != 1 || got.says(each.says) != (each.says != "") {
+			t.Errorf("%s: %+v", each.marks, got.Findings)
+		}
+	}
+}
