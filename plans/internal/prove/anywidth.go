@@ -151,10 +151,10 @@ func boundStored(e *ir.Expr, args []facts) facts {
 	return anyValue(e.Type).doubting(doubt)
 }
 
-// leansOnWidth reports whether a range is met by a number of any width only because the plan's type ends where it does.
+// leansOnWidth reports whether a constraint is met by a number of any width only because the plan's type ends where it does.
 func (p *prover) leansOnWidth(t target, check *values.Check, known facts) bool {
 	dataType := t.term.dataType
-	if check.Kind != contract.Range || dataType.IsFloating() || !dataType.IsNumeric() {
+	if dataType.IsFloating() || !dataType.IsNumeric() {
 		return false
 	}
 	isCastForStandIn := t.field.AnyWidth && t.term.is(ir.Cast) && t.term.expr.Implicit
@@ -162,5 +162,7 @@ func (p *prover) leansOnWidth(t target, check *values.Check, known facts) bool {
 		return false
 	}
 	limits := wholeRange(dataType)
-	return check.Min != nil && known.span.admits(limits.low) || check.Max != nil && known.span.admits(limits.high)
+	isList := check.Kind != contract.Range
+	boundsBelow, boundsAbove := isList || check.Min != nil, isList || check.Max != nil
+	return boundsBelow && known.span.admits(limits.low) || boundsAbove && known.span.admits(limits.high)
 }

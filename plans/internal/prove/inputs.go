@@ -171,6 +171,9 @@ func axioms(f *contract.Field, t contract.Type, name string, trusted trust) fact
 		return known
 	}
 	for _, c := range f.Constraints {
+		if f.AnyWidth && t.IsFloating() && hasTooFineNumber(c) {
+			continue
+		}
 		if check, err := values.Compile(c, t); err == nil {
 			known = known.meet(allowedBy(check, t))
 		}

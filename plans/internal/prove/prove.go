@@ -265,7 +265,9 @@ func (p *prover) constraint(t target, c contract.Constraint) report.Proof {
 		return report.Proof{Verdict: report.NotGuaranteed, Reason: err.Error()}
 	}
 	allowed := allowedBy(check, dataType)
-	isMet := func(f facts) bool { return meets(f, check, allowed, dataType) && !p.leansOnWidth(t, check, f) }
+	isMet := func(f facts) bool {
+		return meets(f, check, allowed, dataType) && !p.leansOnWidth(t, check, f) && !p.leansOnDigits(t, check, f)
+	}
 	if s.holds(t.term, isMet) {
 		return guaranteed(s, claimOf(t.path, c), f.because)
 	}

@@ -285,7 +285,7 @@ func (r *reader) term(e *ir.Expr, input *rows) *term {
 	case ir.Subquery:
 		return r.subquery(e, input)
 	case ir.Call:
-		args := r.blurInferred(e, r.list(e.Args, input))
+		args := r.blurDigits(e, r.blurInferred(e, r.list(e.Args, input)))
 		if e.Is(ir.Case) && len(args)%2 == 0 {
 			args = append(args, r.missingElse(e.Type))
 		}

@@ -159,7 +159,7 @@ func (s *state) derive(t *term) (result facts) {
 	for _, arg := range args {
 		result = result.doubting(arg.doubt).nullWith(arg)
 	}
-	if t.is(ir.Cast) && t.expr.Implicit || t.expr.Is(anySize, computedInAnyWidth, storedInAnyWidth) || stores.IsOwn(t.expr) {
+	if t.is(ir.Cast) && t.expr.Implicit || t.expr.Is(anySize, computedInAnyWidth, storedInAnyWidth, roughly, asDouble) || stores.IsOwn(t.expr) {
 		return result.by(args[0].because)
 	}
 	return result.by(t.expr.SQL())
