@@ -69,6 +69,9 @@ func (r *Read) fieldOf(c *ir.Column) (_ *contract.Field, doubt string) {
 	case r.mindsCase() && r.byPosition[c] == nil && (f.Name != c.Name || !sameSpelling(f.ResolvedType(), c.Type)):
 		return nil, "it is read in another letter case than it is declared, which gives NULL here"
 	}
+	if doubt := r.patternDoubt(f); doubt != "" {
+		return nil, doubt
+	}
 	return f, ""
 }
 

@@ -146,7 +146,7 @@ func (r *Read) optionDepartures() (all []departure) {
 	for _, key := range slices.Compact(keys) {
 		have, isSet := r.options[key]
 		wanted, isWanted := want[key]
-		if have == wanted && isSet == isWanted {
+		if have == wanted && isSet == isWanted || r.isDeclaredPattern(key) {
 			continue
 		}
 		if e, matters := r.effectOfOption(key); matters {

@@ -17,9 +17,9 @@ const fullSchema = "id:long,email:string,seen:timestamp,region:string"
 
 // scene is one read of a dataset that has the fullSchema, of which region is a partition.
 type scene struct {
-	// declared is further YAML for the dataset, and region for that field.
-	declared, region string
-	format, below    string
+	// declared is further YAML for the dataset, and seen and region for those fields.
+	declared, seen, region string
+	format, below          string
 	// options and settings are lists of KEY=VALUE.
 	options, settings string
 	// schema is the job's own, and columns what it gets without one.
@@ -41,7 +41,7 @@ func (s scene) read(t *testing.T) *Read {
 	t.Helper()
 	c, findings := contract.Parse("c.yaml", fmt.Appendf(nil, `{id: c, version: "1.0", outputs: [{name: out, location: gold.out}],
   inputs: [{name: src, location: lake/src, schema: {fields: [{name: id, type: long}, {name: email, type: string},
-    {name: seen, type: timestamp}, {name: region, type: string, partitioned: true, %s}]}, %s}]}`, s.region, s.declared))
+    {name: seen, type: timestamp, %s}, {name: region, type: string, partitioned: true, %s}]}, %s}]}`, s.seen, s.region, s.declared))
 	row, err := contract.ParseType("struct<" + cmp.Or(s.schema, s.columns, fullSchema) + ">")
 	if c == nil || err != nil {
 		t.Fatal(findings, err)
@@ -84,6 +84,13 @@ func TestFidelity(t *testing.T) {
 		"an unknown option":           {scene{table: true, options: "brandnew=1"}, none, "'brandnew'"},
 		"another format":              {scene{declared: "format: delta", format: "parquet"}, "- - - -~", "declared as delta"},
 		"another type":                {scene{format: "parquet", schema: "id:int,email:string"}, "- email", "declared long"},
+
+		"a field's pattern is not given": {scene{seen: "dateFormat: dd/MM/yyyy", format: "csv", schema: fullSchema}, "id email - region", "timestampFormat"},
+		"nor for JSON":                   {scene{seen: "dateFormat: dd/MM/yyyy", format: "json", schema: fullSchema}, "id email - region", "timestampFormat"},
+		"Parquet needs none":             {scene{seen: "dateFormat: dd/MM/yyyy", format: "parquet", schema: fullSchema}, all, ""},
+		"a field's pattern is given": {
+			scene{seen: "dateFormat: dd/MM/yyyy", format: "csv", options: "timestampformat=dd/MM/yyyy", schema: fullSchema}, all, "",
+		},
 
 		"declared CSV options": {
 			scene{declared: `csv: {header: true, sep: "\t", encoding: utf-8}`, format: "csv", options: `header=TRUE sep=\t mode=failfast quote="`, schema: fullSchema}, all, "",

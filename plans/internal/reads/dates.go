@@ -1,0 +1,60 @@
+package reads
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+)
+
+// patternOptions gives, by a type, the reader's option that holds its pattern.
+var patternOptions = map[string]string{"date": "dateFormat", "timestamp": "timestampFormat", "timestamp_ntz": "timestampNTZFormat"}
+
+// patternDoubt says why the reader may not parse a field, or a member, that has a dateFormat. It is empty if it does.
+func (r *Read) patternDoubt(f *contract.Field) string {
+	// A table has options of its own.
+	mayBeText := r.isText() || r.format == "" && r.node.Dataset.Path != ""
+	if !mayBeText || r.node.Dataset.Table != "" {
+		return ""
+	}
+	option := patternOptions[f.DeclaredType().Name]
+	if f.DateFormat != "" && option != "" && r.pattern(option) != f.DateFormat {
+		return "'" + f.Name + "' is declared like " + f.DateFormat + ", and the reader's " + option + " is not that"
+	}
+	for _, member := range f.Properties {
+		if doubt := r.patternDoubt(member); doubt != "" {
+			return doubt
+		}
+	}
+	return ""
+}
+
+// pattern returns the value that one of the patternOptions has for the reader.
+func (r *Read) pattern(option string) string {
+	key := strings.ToLower(option)
+	return cmp.Or(r.options[key], defaults[key])
+}
+
+// isDeclaredPattern reports whether an option holds the pattern of every field that it applies to.
+func (r *Read) isDeclaredPattern(key string) bool {
+	isKey := func(option string) bool { return strings.EqualFold(option, key) }
+	if !slices.ContainsFunc(slices.Collect(maps.Values(patternOptions)), isKey) {
+		return false
+	}
+	applies := false
+	for _, f := range r.declared.AllFields() {
+		t := f.DeclaredType()
+		switch {
+		case t.IsContainer() && inTimes.touches(t):
+			return false // what is spelled inside a type has no pattern
+		case !isKey(patternOptions[t.Name]):
+		case f.DateFormat != r.pattern(key):
+			return false
+		default:
+			applies = true
+		}
+	}
+	return applies
+}
