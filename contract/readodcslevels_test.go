@@ -27,6 +27,9 @@ func TestAQualityRuleOnAPropertyIsMappedOrListed(t *testing.T) {
 		{"metric: nullValues, mustBe: 0, arguments: {where: a}", unmapped},
 		{"metric: nullValues, mustBe: none", unmapped},
 		{"metric: nullValues", unmapped},
+		{"metric: nullValues, mustBe: 0, severity: error", " notNull"},
+		{"metric: nullValues, mustBe: 0, severity: warning", "; NOT quality rules of the severity warning (calls.p)"},
+		{"metric: nullValues, mustBeLessThan: 9, severity: Info", "; NOT quality rules of the severity Info (calls.p)"},
 		{"type: sql, query: SELECT 1, mustBe: 0", "; NOT quality rules of the type sql (calls.p)"},
 	} {
 		d := odcsOutputs(t, withProperty("logicalType: string, quality: [{"+test[0]+"}]"))[0]

@@ -48,7 +48,7 @@ func (c *converter) dataset(object *node, index int) *dataset {
 	}
 	c.omitRelationships(object, d.place)
 	for rule := range c.Maps(object.Get("quality")) {
-		if !c.objectRule(d, rule) {
+		if isAdvisory(rule) || !c.objectRule(d, rule) {
 			c.omit(d.place, "%s", describeRule(rule))
 		}
 	}

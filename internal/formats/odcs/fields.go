@@ -36,7 +36,10 @@ func (c *converter) fields(parent *node, at place, areColumns bool) (fields []*f
 	byName := map[string]*field{}
 	for property := range c.Maps(parent.Get("properties")) {
 		// A plan and a file know a column by its physical name.
-		name := cmp.Or(property.Get("physicalName"), c.Need(property, "name"))
+		name := c.Need(property, "name")
+		if physical := property.Get("physicalName"); physical != nil && !isBlank(physical) {
+			name = physical
+		}
 		f := &field{place: at.member(name.String()), property: property, name: name, isColumn: areColumns}
 		f.required = required[property.Get("name").String()]
 		c.readField(f)
@@ -69,7 +72,7 @@ func (c *converter) readField(f *field) {
 	c.readOptions(f)
 	c.readEnum(f)
 	for rule := range c.Maps(property.Get("quality")) {
-		if !c.propertyRule(f, rule) {
+		if isAdvisory(rule) || !c.propertyRule(f, rule) {
 			c.omit(f.place, "%s", describeRule(rule))
 		}
 	}

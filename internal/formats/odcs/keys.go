@@ -54,8 +54,8 @@ var (
 		vectorDocumentation)
 	mapShape  = newShape("a map", "key value", "")
 	ruleShape = newShape("a quality rule",
-		operators+"type metric rule arguments validValues unit query engine implementation",
-		annotations+"name dimension method severity businessImpact schedule scheduler")
+		operators+"type metric rule arguments validValues unit severity query engine implementation",
+		annotations+"name dimension method businessImpact schedule scheduler")
 	argumentsShape    = newShape("a rule's arguments", "validValues pattern missingValues properties", "")
 	serviceLevelShape = newShape("a service level",
 		"property value valueExt unit element",

@@ -18,6 +18,9 @@ func asText(n *node) *node {
 	return yamldoc.NewText(n.Text).At(n)
 }
 
+// isBlank reports whether a node is the empty text that tools write for a key without a value.
+func isBlank(n *node) bool { return n.Kind == yamldoc.Scalar && strings.TrimSpace(n.Text) == "" }
+
 // flag returns true as a node, and for false nil, which sets no key.
 func flag(isSet bool) *node {
 	if !isSet {

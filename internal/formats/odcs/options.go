@@ -129,10 +129,14 @@ func (f *field) readFormat(option *node) bool {
 	return false
 }
 
-// isDatePattern is false for the likes of YYYY-MM-DD, in which Java reads the year of a week and the day of a year.
+// isDatePattern is false for the likes of YYYY-MM-DD, in which Java reads the year of a week and the day of a year,
+// and of yyyy-mm-dd, which has minutes for a month.
 func isDatePattern(n *node) bool {
 	pattern, err := javatext.ParsePattern(n.Text)
 	if err != nil || hasVariable(n) || !strings.ContainsAny(n.Text, "yu") {
+		return false
+	}
+	if strings.Contains(n.Text, "d") && !strings.ContainsAny(n.Text, "ML") {
 		return false
 	}
 	_, err = pattern.Layouts()

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/invaract/invaract-lint/internal/formats/yamldoc"
 )
@@ -23,7 +24,18 @@ func metricOf(rule *node) string {
 	return cmp.Or(olderMetrics[name], name)
 }
 
+// advisorySeverities are those with which a rule says that rows may break it.
+var advisorySeverities = []string{"info", "warn", "warning"}
+
+// isAdvisory reports whether a rule is no promise, so that it may neither fail a run nor be assumed by a proof.
+func isAdvisory(rule *node) bool {
+	return slices.Contains(advisorySeverities, strings.ToLower(rule.Get("severity").String()))
+}
+
 func describeRule(rule *node) string {
+	if isAdvisory(rule) {
+		return "quality rules of the severity " + rule.Get("severity").String()
+	}
 	if metricOf(rule) != "" {
 		return "the quality rule " + cmp.Or(rule.Get("metric"), rule.Get("rule")).String()
 	}

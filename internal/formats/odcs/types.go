@@ -88,6 +88,9 @@ func (c *converter) readType(f *field) {
 		f.dataType = dataType{typeName: stored.Name, maxLength: stored.MaxLength}
 		// Where the digits had to be guessed, the contract has not fixed them.
 		f.anyWidth = stored.Guessed != "" && f.isNumeric()
+		if stored.Unsigned {
+			f.constraints = append(f.constraints, newConstraint("range", f.property).Set("gte", wholeNumber(0)))
+		}
 	case hasFormat:
 		f.dataType = dataType{typeName: format.typeName}
 	case logical.typeName != "":
@@ -106,7 +109,22 @@ func (c *converter) readType(f *field) {
 		c.omit(f.place, "the exact type, since %s", stored.Guessed)
 	case f.is("string") && logical.typeName != "" && !logical.is("string"):
 		c.omit(f.place, "the logical type %s of what is stored as text", f.logicalType())
+	case logical.typeName != "" && !logical.isEnsuredBy(f.dataType):
+		c.omit(f.place, "the logical type %s of what is stored as %s", f.logicalType(), f.typeName)
 	}
+}
+
+// isEnsuredBy reports whether each value of a stored type is one of this logical type.
+func (t dataType) isEnsuredBy(stored dataType) bool {
+	switch {
+	case t.is("long"):
+		return stored.is("byte", "short", "integer", "long") || strings.HasSuffix(stored.typeName, ",0)")
+	case t.is("double"):
+		return stored.isNumeric()
+	case t.isTemporal(): // v3.0 has only date for both
+		return stored.isTemporal() || stored.is("time")
+	}
+	return t.is("string") || t.typeName == stored.typeName
 }
 
 // storedType maps a physical type that holds no others.
