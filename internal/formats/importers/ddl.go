@@ -14,7 +14,7 @@ type ddlReader struct {
 	life map[*table]tableLife
 	// heirs holds the tables that inherit from each, or that are its partitions.
 	heirs map[*table][]*table
-	// types holds the script's own types, by their names in lower case.
+	// types holds the script's own types, by their typeKeys.
 	types map[string]*field
 	// catalog and schema are what USE has made current.
 	catalog, schema string

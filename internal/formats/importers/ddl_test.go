@@ -235,3 +235,45 @@ func TestAlikeWarningsShareALine(t *testing.T) {
 		t.Errorf("got %q, want all 6", all)
 	}
 }
+
+func TestWhatAScriptLeavesOfAColumn(t *testing.T) {
+	runScripts(t, []scriptTest{
+		{
+			name:   "an added column is called key",
+			script: "CREATE TABLE s.t (a bytea); ALTER TABLE s.t ADD COLUMN key text; ALTER TABLE s.t ADD COLUMN index int NOT NULL",
+			want:   "s.t(a binary, key string, index integer!)",
+		},
+		{
+			name:   "an heir gets a column without its key",
+			script: "CREATE TABLE s.p (a int); CREATE TABLE s.c () INHERITS (s.p); ALTER TABLE s.p ADD COLUMN id int PRIMARY KEY",
+			want:   "s.p(a integer, id integer!*) s.c(a integer, id integer!)",
+		},
+		{
+			name: "two schemas have a type of one name",
+			script: `CREATE TYPE a.e AS ENUM ('x'); CREATE TYPE b.e AS ENUM ('y'); CREATE TABLE s.t (m a.e, n b.e);
+				ALTER TYPE a.e ADD VALUE 'z'`,
+			want: "s.t(m string oneOf(x, z), n string oneOf(y))",
+		},
+		{
+			name:   "a new type costs a check",
+			script: "CREATE TABLE s.t (a int4 CHECK (a > 0)); ALTER TABLE s.t ALTER COLUMN a TYPE int8",
+			want:   "s.t(a long)", warning: "t.a: dropped its CHECK",
+		},
+		{
+			name:   "a query replaces a table",
+			script: "CREATE TABLE s.t (a date); CREATE TABLE s.u (a date); CREATE OR REPLACE TABLE s.u AS SELECT 1 AS b",
+			want:   "s.t(a date)", warning: "its columns come from a query",
+		},
+		{
+			name: "Oracle's disabled constraints do not hold",
+			script: `CREATE TABLE s.t (a VARCHAR2 NOT NULL DISABLE, b NUMBER(3) CHECK (b > 0) DISABLE,
+				CONSTRAINT k PRIMARY KEY (b) DISABLE, CONSTRAINT c CHECK (b < 9) DISABLE)`,
+			want: "s.t(a string, b decimal(3,0))", warning: "dropped NOT NULL DISABLE",
+		},
+		{
+			name:   "Oracle's integers have 38 digits",
+			script: "CREATE TABLE s.t (a VARCHAR2, b INTEGER, c SMALLINT)",
+			want:   "s.t(a string, b decimal(38,0), c decimal(38,0))",
+		},
+	})
+}

@@ -28,21 +28,36 @@ func (r *ddlReader) alterTable(c cursor) bool {
 		return true
 	}
 	r.within(t, func() { r.actions(t, c) })
-	if !only && !c.has("primary key") && !c.has("unique") {
+	if !only {
 		r.alterHeirs(t, c)
 	}
 	return true
 }
 
-// alterHeirs does to each heir what was done to its parent.
+// alterHeirs does to each heir what was done to its parent, apart from the keys.
 func (r *ddlReader) alterHeirs(parent *table, actions cursor) {
 	done := map[*table]bool{}
 	for waiting := slices.Clone(r.heirs[parent]); len(waiting) > 0; waiting = waiting[1:] {
 		if heir := waiting[0]; !done[heir] {
 			done[heir] = true
-			r.within(heir, func() { r.actions(heir, actions) })
+			r.within(heir, func() { r.actionsWithoutKeys(heir, actions) })
 			waiting = append(waiting, r.heirs[heir]...)
 		}
+	}
+}
+
+func (r *ddlReader) actionsWithoutKeys(t *table, c cursor) {
+	type keys struct{ primaryKey, unique bool }
+	before := map[string]keys{}
+	for _, f := range t.fields {
+		before[f.name] = keys{f.primaryKey, f.unique}
+	}
+	r.actions(t, c)
+	if !c.has("primary key") && !c.has("unique") {
+		return
+	}
+	for _, f := range t.fields {
+		f.primaryKey, f.unique = before[f.name].primaryKey, before[f.name].unique
 	}
 }
 
@@ -67,7 +82,7 @@ func (r *ddlReader) action(t *table, verb token, c cursor) bool {
 	switch {
 	case len(c) == 0:
 		return false
-	case verb.is("add") && isTableConstraint(c) && !c.startsWith("columns (", "column (", "default", "partition"):
+	case verb.is("add") && isTableConstraint(c) && !c.startsWith("columns", "column", "default", "partition"):
 		r.constraint(t, c)
 		return true
 	case verb.is("drop") && c.take("primary key"):
@@ -143,6 +158,9 @@ func (r *ddlReader) redefine(t *table, old *field, c cursor) {
 	f := r.putColumn(t, at, c)
 	f.primaryKey = f.primaryKey || old.primaryKey
 	f.unique = f.unique || old.unique
+	if old.hasChecks() {
+		r.warn(t.name+"."+f.name, "dropped its CHECK, since the column is defined again")
+	}
 	// MySQL and SQL Server forget a NOT NULL that is not said again.
 	keepsNotNull := r.Dialect != "mysql" && r.Dialect != "sqlserver" && !c.has("null")
 	f.notNull = f.notNull || f.primaryKey || old.notNull && keepsNotNull

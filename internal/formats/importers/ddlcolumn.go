@@ -67,6 +67,8 @@ func (r *ddlReader) constraint(t *table, c cursor) {
 	c.until("(")
 	inside, _ := c.group()
 	switch keys := inside.split(","); {
+	case r.isDisabled(c):
+		r.drop(t.name, whole)
 	case kind.is("check") && !c.has("no inherit"):
 		r.check(t.name, t.field, inside)
 	case kind.is("primary") && len(keys) > 0, kind.is("unique") && len(keys) == 1 && !keys[0].peek().is("("):
@@ -76,6 +78,11 @@ func (r *ddlReader) constraint(t *table, c cursor) {
 	default:
 		r.drop(t.name, whole)
 	}
+}
+
+// isDisabled takes what follows a constraint. In Hive, DISABLE is the only way to state a key.
+func (r *ddlReader) isDisabled(rest cursor) bool {
+	return r.Dialect == "oracle" && rest.has("disable") && !rest.has("rely")
 }
 
 func (r *ddlReader) setKey(t *table, name token, isPrimary bool) {
@@ -122,6 +129,8 @@ func (r *ddlReader) attributes(t *table, f *field, where string, c cursor) {
 	for len(c) > 0 {
 		start := c
 		switch {
+		case r.Dialect == "oracle" && c.takeAny("not null disable", "primary key disable", "unique disable"):
+			r.drop(where, start[:len(start)-len(c)])
 		case c.take("not null"):
 			f.notNull = true
 		case c.takeAny(quietAttributes...):
@@ -144,7 +153,11 @@ func (r *ddlReader) attributes(t *table, f *field, where string, c cursor) {
 			f.description = cmp.Or(r.description(where, options), f.description)
 		case c.take("check"):
 			condition, _ := c.group()
-			r.check(where, (&table{fields: append([]*field{f}, t.fields...)}).field, condition)
+			if r.Dialect == "oracle" && c.take("disable") {
+				r.drop(where, start[:len(start)-len(c)])
+			} else {
+				r.check(where, (&table{fields: append([]*field{f}, t.fields...)}).field, condition)
+			}
 		default:
 			c = start
 			r.drop(where, c.attribute())

@@ -1,9 +1,6 @@
 package importers
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // mostCopies bounds the fields that a whole script may copy, since each short LIKE can copy many.
 const mostCopies = 1_000_000
@@ -126,7 +123,7 @@ func (r *ddlReader) inherit(t *table, name []string, isPartition bool) (missing 
 
 // takeMembers reads CREATE TABLE a OF a composite type.
 func (r *ddlReader) takeMembers(t *table, name []string) (missing string) {
-	composite := r.types[strings.ToLower(name[len(name)-1])]
+	composite := r.findType(name)
 	if composite == nil {
 		return notInFile(name)
 	}

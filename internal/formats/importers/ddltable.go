@@ -22,6 +22,10 @@ func (r *ddlReader) createTable(qualifiers, c cursor) {
 	r.within(t, func() { missing = r.definition(t, c, line) })
 	if missing != "" {
 		r.lose(t, missing)
+		// The earlier table's columns are not this one's.
+		if earlier != nil && slices.Equal(earlier.path, t.path) && !isTemporary(qualifiers, t, r.Dialect) {
+			r.life[earlier] = replaced
+		}
 		return
 	}
 	if isTemporary(qualifiers, t, r.Dialect) {

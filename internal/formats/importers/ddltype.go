@@ -1,6 +1,7 @@
 package importers
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -29,7 +30,11 @@ func (r *ddlReader) columnType(f *field, where string, c *cursor, depth int) {
 		f.enumerate(labels)
 		return
 	}
-	r.namedType(f, where, c.typeName(), depth)
+	var schema []string
+	if c.at(1).is(".") {
+		schema = []string{c.peek().text}
+	}
+	r.namedType(f, where, append(schema, c.typeName()), depth)
 	for c.startsWith("[", "array") {
 		c.take("array")
 		if c.take("[") {
@@ -61,12 +66,25 @@ func (c *cursor) typeName() string {
 	}
 }
 
-func (r *ddlReader) namedType(f *field, where, spelled string, depth int) {
-	switch own := r.types[strings.ToLower(spelled)]; {
+// typeKeys returns the keys of one of the script's own types: its name with its schema, and its name alone.
+func (r *ddlReader) typeKeys(name []string) (full, short string) {
+	name = r.qualified(name)
+	return strings.ToLower(strings.Join(name, ".")), strings.ToLower(name[len(name)-1])
+}
+
+// findType returns the script's own type of a name, or nil.
+func (r *ddlReader) findType(name []string) *field {
+	full, short := r.typeKeys(name)
+	return cmp.Or(r.types[full], r.types[short])
+}
+
+func (r *ddlReader) namedType(f *field, where string, name []string, depth int) {
+	spelled := name[len(name)-1]
+	switch own := r.findType(name); {
 	case own != nil:
 		copied := r.copyField(own, where, depth)
 		f.dataType = copied.dataType
-		f.typeName = strings.ToLower(spelled)
+		f.ownType = own
 		f.members = copied.members
 		f.constraints = copied.constraints
 		f.notNull = f.notNull || copied.notNull
@@ -113,24 +131,25 @@ func (r *ddlReader) createType(c cursor, isDomain bool) bool {
 	isRead := r.err == nil
 	r.err = earlier
 	if isRead {
-		r.types[strings.ToLower(own)] = f
+		full, short := r.typeKeys(name)
+		r.types[full] = f
+		r.types[short] = f
 	}
 	return isRead
 }
 
 // addLabel reads what follows ALTER TYPE. It returns false unless that gives an enum another value.
 func (r *ddlReader) addLabel(c cursor) bool {
-	name := c.name()
-	own := strings.ToLower(name[len(name)-1])
-	if r.types[own] == nil || !c.take("add value") {
+	own := r.findType(c.name())
+	if own == nil || !c.take("add value") {
 		return false
 	}
 	c.take("if not exists")
 	label := c.next().text
-	r.types[own].allow(label)
+	own.allow(label)
 	for _, t := range r.tables.all {
 		for _, f := range t.fields {
-			if f.typeName == own {
+			if f.ownType == own {
 				f.allow(label)
 			}
 		}

@@ -49,8 +49,14 @@ type field struct {
 	members                     []*field
 	// ofType holds the constraints that a column's type gave it, before any CHECK added to them.
 	ofType []*node
-	// typeName is the name of the script's own type that the column has, in lower case.
-	typeName string
+	// ownType is the script's own type that the column has, or nil.
+	ownType *field
+}
+
+// hasChecks reports whether a CHECK has added to the constraints of a column's type.
+func (f *field) hasChecks() bool {
+	hasSameBounds := func(a, b *node) bool { return len(a.Children) == len(b.Children) }
+	return !slices.EqualFunc(f.constraints, f.ofType, hasSameBounds)
 }
 
 func (f *field) constrain(kind, key string, value *node) {

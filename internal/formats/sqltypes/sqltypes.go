@@ -99,6 +99,8 @@ func Map(text, dialect string) (t Type, known bool) {
 		t.Name = "binary"
 	case name == "date" && dialect == "oracle": // it has a time of day
 		t.Name = "timestamp"
+	case (t.Name == "integer" || t.Name == "short") && dialect == "oracle": // other names of NUMBER(38)
+		t.Name = "decimal(38,0)"
 	case name == "long" && dialect == "oracle":
 		t.Name = "string"
 	case name == "bit" && size > 1:
