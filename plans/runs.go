@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/plans/internal/fingerprint"
@@ -66,9 +67,13 @@ func readChecks(data []byte) ([]fingerprint.Check, error) {
 // latestRun goes by time, and else by the order in the file. A check that names no run is a run of its own.
 func latestRun(checks []fingerprint.Check) *Run {
 	latest := checks[0]
+	var newest time.Time
 	for _, check := range checks {
-		if check.Time.IsZero() || !check.Time.Before(latest.Time) {
+		switch {
+		case check.Time.IsZero():
 			latest = check
+		case !check.Time.Before(newest):
+			latest, newest = check, check.Time
 		}
 	}
 	run := &Run{Line: latest.Line, Contract: latest.Contract}

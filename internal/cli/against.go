@@ -128,6 +128,10 @@ func (c *fingerprintCommand) sayUncompared(a *app, units []*project.Unit, runs m
 	if len(strangers) > 0 {
 		lines = append(lines, "[NOTE] not compared: the events of "+some(slices.Sorted(maps.Keys(strangers))))
 	}
+	if nameless := runs[""]; nameless != nil {
+		const note = "[NOTE] not compared: fingerprints that name no contract, the latest at %s:%d"
+		lines = append(lines, fmt.Sprintf(note, c.Against, nameless.Line))
+	}
 	return a.printPlain(lines)
 }
 

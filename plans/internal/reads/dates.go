@@ -2,8 +2,6 @@ package reads
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
@@ -39,17 +37,13 @@ func (r *Read) pattern(option string) string {
 
 // isDeclaredPattern reports whether an option holds the pattern of every field that it applies to.
 func (r *Read) isDeclaredPattern(key string) bool {
-	isKey := func(option string) bool { return strings.EqualFold(option, key) }
-	if !slices.ContainsFunc(slices.Collect(maps.Values(patternOptions)), isKey) {
-		return false
-	}
 	applies := false
 	for _, f := range r.declared.AllFields() {
 		t := f.DeclaredType()
 		switch {
 		case t.IsContainer() && inTimes.touches(t):
 			return false // what is spelled inside a type has no pattern
-		case !isKey(patternOptions[t.Name]):
+		case !strings.EqualFold(patternOptions[t.Name], key):
 		case f.DateFormat != r.pattern(key):
 			return false
 		default:
