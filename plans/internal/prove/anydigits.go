@@ -15,7 +15,7 @@ import (
 // and it is rounded when it meets a double. So no proof may rest on the very end of a long, or on a double's last digit.
 
 const (
-	// roughly is the call that stands for a constant as a number of any width is compared with it.
+	// roughly is the call that stands for a value as a number of any width is compared with it.
 	roughly = "roughly"
 	// asDouble is the call that stands for a fraction of any width once it is rounded to a double.
 	asDouble = "as a double"
@@ -46,12 +46,20 @@ func (r *reader) blurDigits(e *ir.Expr, args []*term) []*term {
 			name = asDouble
 		case e.Is("=", "<=>", "<", "<=", ">", ">=", "in") && isRoughConstant(arg):
 			name = roughly
+		case e.Is("<", "<=", ">", ">=") && r.isFixedLong(arg):
+			name = roughly // being below a number of any width does not keep it from being the last long
 		default:
 			continue
 		}
 		args[i] = r.call(&ir.Expr{Kind: ir.Call, Name: name, Type: arg.Type, Args: []*ir.Expr{arg}}, args[i])
 	}
 	return args
+}
+
+// isFixedLong reports whether an expression is a long in production too, and no literal.
+func (r *reader) isFixedLong(e *ir.Expr) bool {
+	own := e.Uncast()
+	return e.Type.Name == "long" && own.Type.Name == "long" && own.Kind != ir.Literal && !r.hasAnyWidth(e)
 }
 
 // isRoughConstant is false for a column, and for a literal that is known to compare alike in every width.

@@ -77,3 +77,25 @@ func TestNoProofRestsOnTheLastDigitOfAnyWidth(t *testing.T) {
 		}
 	}
 }
+
+func TestALongBelowANumberOfAnyWidthMayBeTheLast(t *testing.T) {
+	const text = `{id: digits, version: '1.0',
+  inputs: [{name: src, location: raw.src, schema: {fields: [{name: m, type: long}, {name: "n", type: long, anyWidth: %t}]}}],
+  outputs: [{name: out, location: gold.out, schema: {fields: [{name: m, type: long, %s}]}}]}`
+	for _, anyWidth := range []bool{false, true} {
+		c, findings := contract.Parse("digits.yaml", fmt.Appendf(nil, text, anyWidth, within("lte: 9223372036854775806")))
+		if c == nil {
+			t.Fatal(findings)
+		}
+		long := contract.Type{Name: "long"}
+		m, n := &ir.Column{Name: "m", Type: long}, &ir.Column{Name: "n", Type: long}
+		read := &ir.Node{Op: ir.Read, Dataset: ir.Dataset{Table: "raw.src"}, Columns: []*ir.Column{m, n}}
+		rows := keeping(ir.Filter, read.Seal())
+		rows.Condition = typed("boolean", ir.NewCall("<", "", m.Expr(), n.Expr()))
+		write := &ir.Statement{Verb: ir.Write, Target: ir.Dataset{Table: "gold.out"}, Query: rows}
+		verdict := prove.Prove(&ir.Plan{Statements: []*ir.Statement{write}}, c, ir.NewPlaces(c, nil))[0].Verdict
+		if (verdict == report.Guaranteed) == anyWidth {
+			t.Errorf("anyWidth %t: got %s", anyWidth, verdict)
+		}
+	}
+}
