@@ -64,6 +64,18 @@ func TestLogFollowsMovesAndIDs(t *testing.T) {
 	}
 }
 
+func TestLogFollowsAFileTooBrokenToHaveAnID(t *testing.T) {
+	c := emptyClone(t)
+	c.write(repotest.Tree{"first.yaml": "outputs: ["})
+	c.commit("Start")
+	c.git("mv", "first.yaml", "a.yaml")
+	c.commit("Move")
+	c.git("mv", "a.yaml", "a.odcs.yaml")
+	c.write(repotest.Tree{"a.odcs.yaml": repotest.Contract("a", "gold.a")})
+	c.commit("Mend")
+	c.expect("a", "Mend: schema", "Move: [contractUnreadable]", "Start: schema [contractUnreadable]", "[planMissing]")
+}
+
 func TestAColumnThatCameAndWent(t *testing.T) {
 	c := faresClone(t)
 	const fare, toll = "        - {name: fare, type: double}\n", "        - {name: toll, type: long}\n"

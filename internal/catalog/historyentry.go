@@ -16,11 +16,15 @@ func (w *historyWalk) entry(before, now moment) *HistoryEntry {
 	e := &HistoryEntry{File: now.name, VersionBefore: before.number(), Version: now.number()}
 	switch {
 	case !now.exists():
-		if last := w.lastWhere(before, isReadableOrAbsent); before.exists() && w.scope.mayBeIn(last.version) {
-			e.Changes = w.scope.removal(before.version)
+		if before.exists() && (!before.isReadable() || w.scope.isIn(before.version)) {
+			e.Changes = []report.Change{{Contract: before.id, Kind: report.SchemaChange, Level: report.Major, Summary: "the contract was deleted"}}
 		}
 	case !now.isReadable():
-		if now.commit != nil || !before.exists() || !now.unit.SameContent(before.unit) {
+		if !before.exists() {
+			e.Changes = []report.Change{{Contract: now.id, Kind: report.SchemaChange, Summary: "the contract's file was added"}}
+		}
+		// What is broken today was broken by a commit, unless it was edited since.
+		if now.commit != nil || !before.exists() || before.isReadable() || !now.unit.SameContent(before.unit) {
 			e.addGap(*now.problem)
 		}
 	default:
@@ -28,8 +32,6 @@ func (w *historyWalk) entry(before, now moment) *HistoryEntry {
 	}
 	return e
 }
-
-func isReadableOrAbsent(v *version) bool { return v.problem == nil }
 
 // compare fills the entry of a readable version.
 func (w *historyWalk) compare(e *HistoryEntry, before, now moment) {

@@ -1,11 +1,11 @@
 package catalog
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/invaract/invaract-lint/internal/config"
@@ -139,7 +139,11 @@ func (p *past) pair(earlier, later *gitrepo.Ancestor) (map[string]string, error)
 	pairs := baseline.Pair(before, after, after.Units())
 	names := map[string]string{}
 	for _, u := range after.Units() {
-		if old := cmp.Or(pairs.Predecessor(u), namesake(u, pairs.Removed)); old != nil {
+		old := pairs.Predecessor(u)
+		if old == nil {
+			old = lookalike(u, pairs.Removed)
+		}
+		if old != nil {
 			names[u.Name] = old.Name
 		}
 	}
@@ -171,12 +175,20 @@ func (p *past) narrowed(view *project.View, changed []gitrepo.FileChange) *proje
 	return project.NewView(view.Files, &settings, &p.documents)
 }
 
-// namesake finds a moved file by its name, where one side is too broken to have an id.
-func namesake(u *project.Unit, removed []*project.Unit) *project.Unit {
+// lookalike finds a moved file where one side is too broken to have an id: by its text, or else by its name up to the first dot.
+func lookalike(u *project.Unit, removed []*project.Unit) (found *project.Unit) {
+	stem := func(of *project.Unit) string {
+		stem, _, _ := strings.Cut(path.Base(of.Name), ".")
+		return stem
+	}
 	for _, old := range removed {
-		if path.Base(old.Name) == path.Base(u.Name) && (old.ID() == "" || u.ID() == "") {
+		switch {
+		case old.ID() != "" && u.ID() != "":
+		case u.SameContent(old):
 			return old
+		case found == nil && stem(old) == stem(u):
+			found = old
 		}
 	}
-	return nil
+	return found
 }

@@ -30,9 +30,6 @@ func (s *scope) isWhole() bool { return s.field == "" && s.location == "" }
 // isIn reports whether a readable version holds what the scope selects.
 func (s *scope) isIn(v *version) bool { return s.isWhole() || s.holders(v) != nil }
 
-// mayBeIn is isIn for a version that may be unknown or absent.
-func (s *scope) mayBeIn(v *version) bool { return v == nil || !v.isReadable() || s.isIn(v) }
-
 // holders returns the datasets of a readable version that hold what the scope selects.
 func (s *scope) holders(v *version) (holders []*contract.Dataset) {
 	datasets := v.unit.Contract().Outputs
@@ -172,8 +169,4 @@ func (s *scope) formulas(v *version) (changes []report.Change) {
 		}
 	}
 	return changes
-}
-
-func (*scope) removal(last *version) []report.Change {
-	return []report.Change{{Contract: last.id, Kind: report.SchemaChange, Level: report.Major, Summary: "the contract was deleted"}}
 }

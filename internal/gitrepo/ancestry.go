@@ -25,12 +25,13 @@ func (a *Ancestor) IsCut() bool { return len(a.Edges) < len(a.Parents) }
 // Ancestry returns a commit and all its ancestors, as git log --date-order does:
 // the newest comes first, and whatever their clocks say, a commit comes before its parents.
 func (r *Repo) Ancestry(head *Commit) ([]*Ancestor, error) {
+	commits := r.newCommitReader()
 	all := map[ID]*Ancestor{head.ID: {Commit: head}}
 	for unread := []*Ancestor{all[head.ID]}; len(unread) > 0; unread = unread[1:] {
 		child := unread[0]
 		for _, id := range child.Parents {
 			if all[id] == nil {
-				c, err := r.Commit(id)
+				c, err := commits.read(id)
 				if IsMissing(err) && !IsDamaged(err) && r.IsShallow() {
 					continue
 				}

@@ -29,6 +29,9 @@ type object struct {
 func (r *Repo) object(id ID, limit int64) (object, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if o := r.packs.find(r, id); o != nil {
+		return object{o.kind, bytes.Clone(o.data[:min(int64(len(o.data)), limit)])}, nil
+	}
 	hasBrokenCopy := false
 	if r.storage != nil {
 		o, err := r.askStorage(id, limit)
@@ -90,6 +93,10 @@ func (r *Repo) Commit(id ID) (*Commit, error) {
 	if err != nil {
 		return nil, err
 	}
+	return r.parseCommit(id, o)
+}
+
+func (r *Repo) parseCommit(id ID, o object) (*Commit, error) {
 	c := &Commit{ID: id}
 	header, _, _ := bytes.Cut(o.data, []byte("\n\n"))
 	for line := range strings.Lines(string(header)) {

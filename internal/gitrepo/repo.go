@@ -37,6 +37,8 @@ type Repo struct {
 	mu      sync.Mutex
 	storage *filesystem.Storage
 	batch   *batch
+	// packs is opened by the first walk of the history.
+	packs *packs
 }
 
 var (
@@ -90,6 +92,10 @@ func (r *Repo) Close() {
 	defer r.mu.Unlock()
 	if r.storage != nil {
 		_ = r.storage.Close() // nothing was written
+	}
+	if r.packs != nil {
+		r.packs.close()
+		r.packs = nil
 	}
 	r.stopBatch()
 }
