@@ -32,6 +32,7 @@ func (c *Contract) Compare(earlier *Contract) ([]report.Change, []report.Finding
 	d.rules(earlier)
 	d.datasets(earlier, earlier.Inputs, c.Inputs)
 	d.datasets(earlier, earlier.Outputs, c.Outputs)
+	d.unmapped(earlier)
 	return d.changes, d.weakened
 }
 

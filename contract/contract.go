@@ -36,6 +36,8 @@ type Contract struct {
 	source string
 	// servers describes each server of an ODCS contract that may hold its data. It is nil for a contract in Invaract's format.
 	servers []string
+	// unmapped holds the promises of an ODCS contract that its datasets cannot state, by DATASET or DATASET.FIELD, or by "" for all.
+	unmapped map[string][]string
 }
 
 // Rule is a demand on the plan of the contract's job.

@@ -28,6 +28,7 @@ func (r reader) odcsContract(root *yamldoc.Node) *Contract {
 	inner := reader{r.Over(converted)}
 	c := inner.contract(converted)
 	c.servers = describeServers(odcs.Servers(root))
+	c.unmapped = omissions.Promises()
 	for i, own := range omissions.ByOutput(len(c.Outputs)) {
 		c.Outputs[i].Unchecked = own.Phrases()
 	}

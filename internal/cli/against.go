@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -29,8 +31,10 @@ func (c *fingerprintCommand) against(a *app, view *project.View, units []*projec
 	if runs == nil {
 		return a.complain(findings...)
 	}
-	if len(units) == 1 && len(runs) == 1 && runs[""] != nil {
-		runs = map[string]*plans.Run{units[0].ID(): runs[""]}
+	// One contract and one event are meant for each other, as after a change of id. Another's hashes are never stored.
+	isOneEvent := json.Valid(data) && bytes.HasPrefix(bytes.TrimSpace(data), []byte("{"))
+	if len(units) == 1 && len(runs) == 1 && (runs[""] != nil || isOneEvent && !c.Write) {
+		runs = map[string]*plans.Run{units[0].ID(): slices.Collect(maps.Values(runs))[0]}
 	}
 	named := slices.DeleteFunc(slices.Clone(units), func(u *project.Unit) bool { return runs[u.ID()] == nil })
 	if len(named) == 0 {

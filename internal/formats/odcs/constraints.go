@@ -84,6 +84,6 @@ func (c *converter) readEnum(f *field) {
 	if values := f.literals(given); values != nil {
 		f.addOneOf(values.At(enum))
 	} else {
-		c.omit(f.place, "an enum whose values are not all of the type %s", f.keyword())
+		c.omitPromise(f.place, valuesOf(f.property, "enum"), "an enum whose values are not all of the type "+f.keyword())
 	}
 }

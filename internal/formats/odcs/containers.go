@@ -45,7 +45,7 @@ func (c *converter) readContainer(f *field) bool {
 	case isSpelled && f.members == nil:
 		f.dataType = dataType{typeName: spelled}
 	case !isSpelled && f.members == nil && strings.ContainsAny(f.physicalType(), "<["):
-		c.omit(f.place, "the physical type %s", f.physicalType())
+		c.omitPhysicalType(f)
 	}
 	return true
 }
@@ -66,7 +66,7 @@ func (c *converter) readEntries(f *field, entries *node) {
 	value := c.element(f, entries.Get("value"), "a map's values")
 	// A field's properties are those of its values, so the members of a key go into the type.
 	if slices.ContainsFunc(key.members, (*field).hasRulesInside) {
-		c.omit(f.place, "the rules on a map's keys")
+		c.omitPromise(f.place, "a map's keys with "+valuesOf(key.property, "properties"), "the rules on a map's keys")
 	}
 	f.tags = slices.Concat(f.tags, key.allTags(), value.tags)
 	f.members = c.unite(f.members, value.members)
@@ -87,7 +87,8 @@ func (c *converter) element(container *field, property *node, noun string) *fiel
 	element := &field{place: container.place, property: property}
 	c.readField(element)
 	if element.hasRules() {
-		c.omit(container.place, "the rules on %s", noun)
+		rules := valuesOf(property, "required", "unique", "primaryKey", "enum", "logicalTypeOptions", "quality")
+		c.omitPromise(container.place, noun+" with "+rules, "the rules on "+noun)
 	}
 	return element
 }

@@ -49,15 +49,20 @@ func (c *converter) dataset(object *node, index int) *dataset {
 	c.omitRelationships(object, d.place)
 	for rule := range c.Maps(object.Get("quality")) {
 		if isAdvisory(rule) || !c.objectRule(d, rule) {
-			c.omit(d.place, "%s", describeRule(rule))
+			c.omitRule(d.place, rule)
 		}
 	}
 	return d
 }
 
 func (c *converter) omitRelationships(n *node, at place) {
-	if list := n.Get("relationships"); list != nil && (list.Kind != yamldoc.List || len(list.Children) > 0) {
-		c.omit(at, "relationships")
+	list := n.Get("relationships")
+	if list != nil && list.Kind != yamldoc.List {
+		c.omitPromise(at, valuesOf(n, "relationships"), "relationships")
+		return
+	}
+	for relationship := range list.All {
+		c.omitPromise(at, "a relationship "+valuesOf(relationship, "from", "to"), "relationships")
 	}
 }
 

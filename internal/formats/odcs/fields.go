@@ -73,7 +73,7 @@ func (c *converter) readField(f *field) {
 	c.readEnum(f)
 	for rule := range c.Maps(property.Get("quality")) {
 		if isAdvisory(rule) || !c.propertyRule(f, rule) {
-			c.omit(f.place, "%s", describeRule(rule))
+			c.omitRule(f.place, rule)
 		}
 	}
 	c.omitRelationships(property, f.place)

@@ -10,6 +10,8 @@ type shape struct {
 	noun string
 	// keys holds those that are converted or become omissions, and then those that are documentation.
 	keys []string
+	// meaningful holds the former alone.
+	meaningful []string
 }
 
 // allShapes is filled by newShape.
@@ -17,7 +19,7 @@ var allShapes []*shape
 
 // newShape takes the keys that mean something here, and those that are known to be harmless.
 func newShape(noun, meaningful, documentation string) *shape {
-	s := &shape{noun: noun, keys: strings.Fields(meaningful + " " + documentation)}
+	s := &shape{noun: noun, keys: strings.Fields(meaningful + " " + documentation), meaningful: strings.Fields(meaningful)}
 	allShapes = append(allShapes, s)
 	return s
 }

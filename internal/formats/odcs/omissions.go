@@ -9,6 +9,8 @@ import (
 type Omission struct {
 	place
 	what string
+	// promise holds the values of what readers may rely on, in one spelling. It is empty for any other omission.
+	promise string
 }
 
 // place is what an omission is about.
@@ -33,7 +35,32 @@ var (
 func (p place) member(name string) place { return place{p.output, p.path + "." + name} }
 
 func (c *converter) omit(at place, format string, args ...any) {
-	c.omissions = append(c.omissions, Omission{at, fmt.Sprintf(format, args...)})
+	c.omissions = append(c.omissions, Omission{place: at, what: fmt.Sprintf(format, args...)})
+}
+
+// omitPromise is for what cannot be checked here, and still must not change without a new version.
+func (c *converter) omitPromise(at place, promise, what string) {
+	c.omissions = append(c.omissions, Omission{place: at, what: what, promise: strings.Join(strings.Fields(promise), " ")})
+}
+
+// omitRule leaves out a quality rule. One that is prose, or that rows may break, promises nothing.
+func (c *converter) omitRule(at place, rule *node) {
+	if isAdvisory(rule) || rule.Get("type").String() == "text" {
+		c.omit(at, "%s", describeRule(rule))
+		return
+	}
+	c.omitPromise(at, valuesOf(rule, ruleShape.meaningful...), describeRule(rule))
+}
+
+// valuesOf returns some keys of a map as text that their order does not change.
+func valuesOf(n *node, keys ...string) string {
+	var parts []string
+	for _, key := range keys {
+		if value := n.Get(key); value != nil {
+			parts = append(parts, key+": "+unordered(value))
+		}
+	}
+	return strings.Join(parts, ", ")
 }
 
 // Omissions holds all that a conversion has left out.
@@ -64,6 +91,7 @@ func (all Omissions) Phrases() (phrases []string) {
 			phrases = append(phrases, o.what)
 			paths[o.what] = nil
 		}
+		o.promise = ""
 		if o.path != "" && !seen[o] {
 			paths[o.what] = append(paths[o.what], o.path)
 		}
@@ -75,4 +103,15 @@ func (all Omissions) Phrases() (phrases []string) {
 		}
 	}
 	return phrases
+}
+
+// Promises returns the omitted promises by their place, as in orders.buyer.mail. That is empty for the whole contract.
+func (all Omissions) Promises() map[string][]string {
+	promises := map[string][]string{}
+	for _, o := range all {
+		if o.promise != "" {
+			promises[o.path] = append(promises[o.path], o.promise)
+		}
+	}
+	return promises
 }

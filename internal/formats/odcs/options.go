@@ -52,7 +52,7 @@ func (c *converter) readOptions(f *field) {
 			isRead = !f.isContainer() // with the type
 		}
 		if !isRead && !isHarmless(option) {
-			c.omit(f.place, "%s", describeOption(option))
+			c.omitPromise(f.place, option.Key+": "+unordered(option), describeOption(option))
 		}
 	}
 	for _, constraint := range []*node{bounds, length} {

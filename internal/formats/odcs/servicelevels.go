@@ -65,12 +65,22 @@ func (c *converter) serviceLevels(datasets []*dataset) {
 				at = d.place
 			}
 			if !isFreshness {
-				c.omit(at, "the service level %s", cmp.Or(name, "without a property"))
+				c.omitPromise(at, promiseOf(level), "the service level "+cmp.Or(name, "without a property"))
 			} else if obstacle := d.limitAge(f, level); obstacle != "" {
-				c.omit(at, "the service level %s, %s", name, obstacle)
+				c.omitPromise(at, promiseOf(level), "the service level "+name+", "+obstacle)
 			}
 		}
 	}
+}
+
+// lifeDates lists the service levels that are announcements, as a deprecation is.
+var lifeDates = []string{"generalavailability", "ga", "endofsupport", "es", "endoflife", "el"}
+
+func promiseOf(level *node) string {
+	if slices.Contains(lifeDates, strings.ToLower(level.Get("property").String())) {
+		return ""
+	}
+	return strings.ToLower(valuesOf(level, "property", "value", "valueExt", "unit"))
 }
 
 // limitAge returns what keeps a service level from being the dataset's freshness, or "". The field may be nil.

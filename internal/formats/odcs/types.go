@@ -104,13 +104,13 @@ func (c *converter) readType(f *field) {
 	case f.isAssumed:
 		c.omit(f.place, "the type of a property without a known one, which counts as a string")
 	case !isKnown && physical != "" && !strings.EqualFold(physical, f.logicalType()):
-		c.omit(f.place, "the physical type %s", physical)
+		c.omitPhysicalType(f)
 	case stored.Guessed != "" && !hasDigits && (!f.isNumeric() || strings.Contains(physical, "(")):
 		c.omit(f.place, "the exact type, since %s", stored.Guessed)
 	case f.is("string") && logical.typeName != "" && !logical.is("string"):
-		c.omit(f.place, "the logical type %s of what is stored as text", f.logicalType())
+		c.omitLogicalType(f, "text")
 	case logical.typeName != "" && !logical.isEnsuredBy(f.dataType):
-		c.omit(f.place, "the logical type %s of what is stored as %s", f.logicalType(), f.typeName)
+		c.omitLogicalType(f, f.typeName)
 	}
 }
 
@@ -162,4 +162,13 @@ func (c *converter) readDigits(f *field, hasPhysicalType bool) bool {
 		c.omit(f.place, "the precision or scale of a %s", f.keyword())
 	}
 	return false
+}
+
+func (c *converter) omitPhysicalType(f *field) {
+	c.omitPromise(f.place, "physicalType: "+strings.ToLower(f.physicalType()), "the physical type "+f.physicalType())
+}
+
+func (c *converter) omitLogicalType(f *field, storedAs string) {
+	what := "the logical type " + f.logicalType() + " of what is stored as " + storedAs
+	c.omitPromise(f.place, "logicalType: "+f.logicalType(), what)
 }
