@@ -36,6 +36,14 @@ func TestTheChoiceOfRowsChangesEveryColumn(t *testing.T) {
 	c.expect("fares.route", "Filter: rows", started)
 }
 
+func TestAChangeReachesAColumnThroughAStagingTable(t *testing.T) {
+	c := faresClone(t)
+	c.record("staged", "Start", "--amend")
+	c.record("staged-raised", "Raise")
+	c.expect("fares.fare", "Raise: column", started)
+	c.expect("fares.route", started)
+}
+
 func TestAnInputsColumnIsNotTheOutputs(t *testing.T) {
 	c := faresClone(t)
 	c.replace(faresFile, "{name: route, type: string}\n        - {name: price, type: double}",
@@ -224,6 +232,14 @@ func TestAPartialCloneFetchesNothing(t *testing.T) {
 			t.Errorf("%s: the objects were\n%s\nand are\n%s", filter, before, after)
 		}
 	}
+}
+
+func TestAPartialCloneThatLacksOnlyAJob(t *testing.T) {
+	c := faresClone(t)
+	c.replace(faresJob, "1.1D", "1.2D")
+	c.commit("Edit")
+	c.record("start", "Undo")
+	c.cloned("--filter=blob:none").expect("fares.fare", "Edit: [notInClone]", started)
 }
 
 func TestWithoutCommitsOrGit(t *testing.T) {

@@ -3,6 +3,7 @@ package catalog
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/plans"
@@ -109,8 +110,9 @@ func (s *scope) filter(changes []report.Change, old, now *version) (kept []repor
 	}
 	holders := slices.Concat(s.holders(old), s.holders(now))
 	declared := slices.Concat(old.unit.Contract().Datasets(), now.unit.Contract().Datasets())
+	feeders := sync.OnceValue(func() []plans.Step { return slices.Concat(s.feeders(old), s.feeders(now)) })
 	for _, c := range changes {
-		if holders != nil && s.bearsOn(c, holders, declared) {
+		if holders != nil && (s.bearsOn(c, holders, declared) || changesOneOf(feeders(), c)) {
 			kept = append(kept, c)
 		}
 	}
@@ -130,7 +132,7 @@ func (s *scope) bearsOn(c report.Change, holders, declared []*contract.Dataset) 
 	case !slices.ContainsFunc(holders, isChanged):
 		return false
 	}
-	return c.Field == "" || s.field == "" || isWithinField(c.Field, s.field) || isWithinField(s.field, c.Field)
+	return overlaps(c.Field, s.field)
 }
 
 // arrival describes what a readable version holds, where there is none to compare it with.

@@ -167,6 +167,19 @@ func staleness(u *project.Unit, plan *plans.Snapshot) *HistoryGap {
 		if f.Code == report.PlanStale && !strings.HasPrefix(f.Message, "the declaration of ") {
 			return &HistoryGap{GapPlanStale, "the job was edited without a new recording, so what it does is unknown"}
 		}
+		if f.Code == report.PlanFreshnessUnverified {
+			return missingSource(u, plan)
+		}
+	}
+	return nil
+}
+
+// missingSource returns a gap if the clone lacks a file that the plan was recorded from.
+func missingSource(u *project.Unit, plan *plans.Snapshot) *HistoryGap {
+	for _, file := range plan.Sources() {
+		if _, err := u.Folder().ReadFile(file); gitrepo.IsMissing(err) {
+			return missingGap("the job cannot be read", err)
+		}
 	}
 	return nil
 }
