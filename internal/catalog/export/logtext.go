@@ -28,8 +28,7 @@ func LogText(out io.Writer, histories []*catalog.History) error {
 type logWriter struct{ out *bufio.Writer }
 
 func (w logWriter) line(format string, args ...any) {
-	w.out.WriteString(render.Plain(fmt.Sprintf(format, args...)))
-	w.out.WriteString("\n")
+	_, _ = fmt.Fprintln(w.out, render.Plain(fmt.Sprintf(format, args...)))
 }
 
 func (w logWriter) history(h *catalog.History) {
