@@ -3,7 +3,6 @@ package catalog
 import (
 	"slices"
 
-	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/checks"
 	"github.com/invaract/invaract-lint/internal/repo/project"
 	"github.com/invaract/invaract-lint/internal/repo/source"
@@ -146,43 +145,6 @@ func appliesTo(u *project.Unit, id string) bool {
 	return slices.ContainsFunc(u.View().Settings.LayersOf(u), func(layer *project.Layer) bool {
 		return slices.ContainsFunc(slices.Concat(layer.Rules, layer.TypeGuarantees), func(rule *policy.Rule) bool { return rule.ID == id })
 	})
-}
-
-// hasDroppedDemand reports whether a violation was of the contract's own rule or constraint, which it no longer has.
-func hasDroppedDemand(e *entry, now *contract.Contract) bool {
-	if e.contract == nil || e.contract == now {
-		return false
-	}
-	before := demandsOf(e.contract)
-	broken := before[e.finding.Position]
-	if broken == "" {
-		return false
-	}
-	count := func(demands map[report.Position]string) (n int) {
-		for _, each := range demands {
-			if each == broken {
-				n++
-			}
-		}
-		return n
-	}
-	return count(demandsOf(now)) < count(before)
-}
-
-// demandsOf words a contract's rules and the constraints of its outputs, by where they stand.
-func demandsOf(c *contract.Contract) map[report.Position]string {
-	demands := map[report.Position]string{}
-	for _, rule := range c.Rules {
-		demands[rule.Position] = rule.Type
-	}
-	for _, output := range c.Outputs {
-		for path, field := range output.AllFields() {
-			for _, constraint := range field.Constraints {
-				demands[constraint.Position] = output.Name + "." + path + " " + constraint.String()
-			}
-		}
-	}
-	return demands
 }
 
 // endByEarlierSettings tells a mended contract from a relaxed rule: the settings that found a violation are asked again.

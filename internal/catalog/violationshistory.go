@@ -15,6 +15,9 @@ import (
 // olderInARow is the number of commits from before the span after which no further one is looked at. One may be misdated.
 const olderInARow = 100
 
+// zones is how far the dates of two time zones can be apart.
+const zones = 24 * time.Hour
+
 // datedCommit is a commit with the day by which it is judged.
 type datedCommit struct {
 	*Commit
@@ -114,6 +117,9 @@ func (l *ViolationLog) readTimeline(repo *gitrepo.Repo) timeline {
 			l.note("Commit %.7s is dated %s, out of order, so it counts as of %s.", c.ID, dateOf(c.Committed), dateOf(c.day))
 		}
 	}
+	if last := commits[len(commits)-1].day; last.Sub(l.Today) > zones {
+		l.note("The history goes on to %s, and the commits after %s are judged too.", dateOf(last), dateOf(l.Today))
+	}
 	if first > 0 {
 		return timeline{commits: commits[first-1:], startsEarlier: true}
 	}
@@ -158,7 +164,6 @@ func recentCommits(repo *gitrepo.Repo, head *gitrepo.Commit, since time.Time) (c
 // putInOrder keeps the days from going backwards, and returns the commits that are off by more than time zones explain.
 // A commit takes its parent's day if its own is earlier, or is after both today and the head's.
 func putInOrder(commits []datedCommit, today time.Time) (redated []datedCommit) {
-	const zones = 24 * time.Hour
 	headDay := commits[len(commits)-1].day
 	isFuture := func(c datedCommit) bool { return c.day.After(today) && c.day.After(headDay) }
 	// The first commit has no parent to go by.

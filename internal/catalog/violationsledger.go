@@ -60,7 +60,7 @@ func faultsOf(f report.Finding, verdict *rejudge.Verdict) (faults []fault) {
 	case f.Code == report.ExemptionExpiring || f.Code == report.PlanFormatOld:
 		each.detail = f.Contract // their messages hold a count
 	case verdict.Document == nil:
-		each.detail = f.Message
+		each.detail = f.Contract + " " + f.Message
 	}
 	fields := f.Offenders
 	if len(fields) == 0 {

@@ -38,7 +38,7 @@ func (l *ViolationLog) readRuns(root *source.Root, question ViolationsQuestion) 
 	secrets := l.newSecrets(root, question.Request.Config)
 	for _, b := range breaches {
 		known := secrets.of(b.Contract, b.Dataset)
-		b.Redact(known.isPublic)
+		b.Redact(known)
 		l.Rows = append(l.Rows, &RowViolation{Breach: b, Owner: known.owner})
 	}
 	slices.SortStableFunc(l.Rows, func(a, b *RowViolation) int { return cmp.Compare(a.Run.Time, b.Run.Time) })
@@ -85,12 +85,27 @@ func (l *ViolationLog) newSecrets(root *source.Root, config string) *secrets {
 		return s
 	}
 	s.catalog = New(view)
-	gaps := s.catalog.LeftOut()
-	s.isComplete = len(gaps) == 0
+	unusable := s.firstUnusable()
+	s.isComplete = unusable == ""
 	if !s.isComplete {
-		l.note("'%s' cannot be used, so its tags are unknown, and every sample is redacted.", gaps[0].File)
+		l.note("'%s' cannot be used, so its tags are unknown, and every sample is redacted.", unusable)
 	}
 	return s
+}
+
+// firstUnusable returns a path that may hold a contract which the catalog lacks, or "".
+func (s *secrets) firstUnusable() string {
+	if gaps := s.catalog.LeftOut(); len(gaps) > 0 {
+		return cmp.Or(gaps[0].File, ".")
+	}
+	// Among a config's contracts, any other YAML may be what is left of one.
+	view := s.catalog.View
+	for _, u := range view.Units() {
+		if view.Settings.File.Name != "" && u.Document().Kind == project.OtherYAML {
+			return u.Shown
+		}
+	}
+	return ""
 }
 
 func (s *secrets) of(id, dataset string) *knownDataset {
@@ -138,8 +153,13 @@ func (s *secrets) mayLoseTags(d *Dataset) bool {
 	return len(s.catalog.graph.UnreadPlans([]*project.Unit{u})) > 0
 }
 
-// isPublic reports whether a field is declared, and has no tag on, in or around it. The empty path stands for all fields.
-func (k *knownDataset) isPublic(path string) bool {
+// Declares implements rows.Fields.
+func (k *knownDataset) Declares(path string) bool {
+	return slices.ContainsFunc(k.declared, func(d *Dataset) bool { return d.ColumnsAt(path) != nil })
+}
+
+// IsPublic reports whether a field is declared, and has no tag on, in or around it. The empty path stands for all fields.
+func (k *knownDataset) IsPublic(path string) bool {
 	isTagged := func(column *Column) bool { return len(column.Tags) > 0 }
 	for _, d := range k.declared {
 		columns := d.ColumnsAt(path)

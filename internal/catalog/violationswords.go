@@ -15,7 +15,7 @@ var causeWords = map[Cause]string{
 	Mended:          "mended",
 	Exempted:        "not mended: exempted",
 	Waived:          "not mended: waived",
-	RuleRemoved:     "not mended: its rule was removed",
+	RuleRemoved:     "not mended: its rule was removed or replaced",
 	RuleChanged:     "not mended: the policy or config was changed",
 	PlanRemoved:     "not mended: its recorded plan was removed",
 	ContractRemoved: "not mended: its contract was removed",
@@ -29,7 +29,7 @@ func (e *Event) Describe() string {
 		words += " (" + e.Reason + ")"
 	}
 	if e.AfterUnjudged > 0 {
-		words += fmt.Sprintf(", here or in the %s before that could not be judged", render.Count(e.AfterUnjudged, "commit"))
+		words += fmt.Sprintf(", here or earlier: the %s before could not be judged", render.Count(e.AfterUnjudged, "commit"))
 	}
 	return words
 }

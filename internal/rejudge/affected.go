@@ -17,9 +17,13 @@ import (
 // runWideCodes are raised from what all contracts show together.
 var runWideCodes = []report.Code{report.ExemptionUnused, report.PlanFormatOld}
 
+// readerCodes are also raised on the contracts of upstreams, which have no verdicts of their own.
+var readerCodes = []report.Code{report.InputNotPromised, report.PinOutdated}
+
 // needsAll reports whether the config makes an error of what only a check of all contracts can tell.
 func needsAll(settings *project.Settings) bool {
-	return slices.ContainsFunc(runWideCodes, func(code report.Code) bool { return settings.Severity[code] == report.Error })
+	isError := func(code report.Code) bool { return settings.Severity[code] == report.Error }
+	return slices.ContainsFunc(runWideCodes, isError) || settings.UpstreamRoots != nil && slices.ContainsFunc(readerCodes, isError)
 }
 
 // reachesAll reports whether a commit can have affected any contract.

@@ -50,11 +50,12 @@ func (j *Judge) judge(wanted []*project.Unit, settings *project.Settings) []*Ver
 	for _, verdict := range verdicts {
 		byFile[verdict.File.Shown] = verdict
 	}
-	isFull := len(wanted) == len(j.view.Units())
+	// Only a full run could say when a finding on no unit ends.
+	keepsOthers := needsAll(settings)
 	for _, f := range findings {
 		if verdict := byFile[cmp.Or(f.ContractFile, f.File)]; verdict != nil {
 			verdict.add(f)
-		} else if isFull {
+		} else if keepsOthers {
 			whole.add(f)
 		}
 	}

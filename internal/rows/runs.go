@@ -1,11 +1,9 @@
 package rows
 
 import (
-	"bufio"
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -31,29 +29,43 @@ type Breach struct {
 	// Samples holds raw values until Redact is called.
 	Samples []report.Sample
 
-	// sensitive is set if a dead letter says so.
-	sensitive bool
+	// letters and reported are kept apart, since both kinds of file may tell of the same rows.
+	letters, reported shares
+	// hidden holds the fields of the dataset that any of the files calls sensitive, in lower case.
+	hidden map[string]bool
+}
+
+// shares holds a count of rows for each process that had a run's id, by its first bad row. So a copy of a file adds nothing.
+type shares map[firstRow]int64
+
+type firstRow struct {
+	file string
+	line int64
+	// text is the row, or the message that quotes it.
+	text string
+}
+
+func (s shares) add(first firstRow, count int64) { s[first] = max(s[first], count) }
+
+func (s shares) sum() (total int64) {
+	for _, count := range s {
+		total += count
+	}
+	return total
 }
 
 // Runs gathers the breaches of dead-letter files and JSON reports. The zero Runs is empty and ready.
 type Runs struct {
 	inOrder []*Breach
-	byKey   map[breachKey]*gathered
+	byKey   map[breachKey]*Breach
+	// hidden goes by contract and dataset.
+	hidden map[[2]string]map[string]bool
 }
 
 type breachKey struct {
 	run                                      report.Run
 	contract, dataset, field, rule, expected string
 }
-
-// gathered keeps apart the counts of the two kinds of file, since both may tell of the same rows.
-type gathered struct {
-	*Breach
-	letters, reported int64
-}
-
-// Breaches returns each once, in the order in which the files first named them.
-func (r *Runs) Breaches() []*Breach { return r.inOrder }
 
 // Read adds a file, of which it keeps only counts and samples. An error does not name the file.
 func (r *Runs) Read(path string) error {
@@ -75,133 +87,63 @@ func (r *Runs) read(file io.Reader) error {
 		return r.readLetters(source)
 	}
 	text := io.MultiReader(strings.NewReader(source.record), strings.NewReader(source.lines.rest), source.lines.from)
-	return cmp.Or(source.lines.failure(), r.readReports(bufio.NewReader(text)))
+	return cmp.Or(source.lines.failure(), r.readReports(text))
 }
 
-func (r *Runs) breachOf(key breachKey) *gathered {
+func (r *Runs) breachOf(key breachKey) *Breach {
+	if b := r.byKey[key]; b != nil {
+		return b
+	}
 	if r.byKey == nil {
-		r.byKey = map[breachKey]*gathered{}
+		r.byKey = map[breachKey]*Breach{}
+		r.hidden = map[[2]string]map[string]bool{}
 	}
-	if r.byKey[key] == nil {
-		b := &Breach{Run: key.run, Contract: key.contract, Dataset: key.dataset, Field: key.field, Rule: key.rule, Expected: key.expected}
-		r.byKey[key] = &gathered{Breach: b}
-		r.inOrder = append(r.inOrder, b)
+	dataset := [2]string{key.contract, key.dataset}
+	if r.hidden[dataset] == nil {
+		r.hidden[dataset] = map[string]bool{}
 	}
-	return r.byKey[key]
+	b := &Breach{
+		Run: key.run, Contract: key.contract, Dataset: key.dataset, Field: key.field, Rule: key.rule, Expected: key.expected,
+		letters: shares{}, reported: shares{}, hidden: r.hidden[dataset],
+	}
+	r.byKey[key] = b
+	r.inOrder = append(r.inOrder, b)
+	return b
 }
 
-// readLetters starts at the source's current line.
-func (r *Runs) readLetters(source *jsonSource) error {
-	counts := map[*gathered]int64{}
-	for more := true; more; more = source.nextLine() {
-		letter, err := parseDeadLetter(source.record)
-		if err != nil {
-			return cmp.Or(source.lines.failure(), fmt.Errorf("line %d: %w", source.lines.number, err))
-		}
-		for _, b := range r.addLetter(letter) {
-			counts[b]++
-		}
-	}
-	// A run writes all its letters to one file, so another file with that run is a copy.
-	for b, count := range counts {
-		b.letters = max(b.letters, count)
-		b.Count = max(b.letters, b.reported)
-	}
-	return source.lines.failure()
-}
-
-// addLetter returns the rules that a letter breaks, each once, though several elements of a list may break it.
-func (r *Runs) addLetter(letter *deadLetter) (broken []*gathered) {
-	run := report.Run{ID: letter.RunID, Time: letter.Time}
-	for _, v := range letter.Violations {
-		b := r.breachOf(breachKey{run, letter.Contract, letter.Dataset, v.Field, v.Rule, v.Expected})
-		b.sensitive = b.sensitive || v.Sensitive
-		if slices.Contains(broken, b) {
+// Breaches returns each once, in the order in which the files first named them.
+func (r *Runs) Breaches() (breaches []*Breach) {
+	for _, b := range r.inOrder {
+		if b.Run.ID == "" && len(b.reported) > 0 && !r.keepUnlettered(b) {
 			continue
 		}
-		broken = append(broken, b)
-		isFirstFile := b.letters == 0 && b.reported == 0
-		if isFirstFile && len(b.Samples) < samplesOfBreach {
-			b.Samples = append(b.Samples, report.Sample{File: letter.File, Row: letter.Row, Line: letter.Line, Actual: v.Actual})
+		b.Count = max(b.letters.sum(), b.reported.sum())
+		breaches = append(breaches, b)
+	}
+	return breaches
+}
+
+// keepUnlettered takes from reports that name no run what dead letters tell too: the same rule and count, from the same line on.
+// It reports whether anything is left.
+func (r *Runs) keepUnlettered(b *Breach) bool {
+	for first, count := range b.reported {
+		isTold := slices.ContainsFunc(r.inOrder, func(other *Breach) bool {
+			isSameRule := other.Contract == b.Contract && other.Dataset == b.Dataset && other.Field == b.Field && other.Rule == b.Rule
+			return isSameRule && other.letters.has(first, count)
+		})
+		if isTold {
+			delete(b.reported, first)
 		}
 	}
-	return broken
+	return len(b.reported) > 0
 }
 
-// storedReport is the part of a JSON report that tells of rows.
-type storedReport struct {
-	SchemaVersion int
-	Run           report.Run
-	Summary       struct{ Rows *report.RowCounts }
-	Findings      []report.Finding
-}
-
-// readReports also takes several reports that were appended to one file. A report is small however many rows it counts.
-func (r *Runs) readReports(text io.Reader) error {
-	const (
-		newestVersion = 1
-		mostBytes     = 64 << 20
-	)
-	limited := &io.LimitedReader{R: text}
-	decoder := json.NewDecoder(limited)
-	for {
-		limited.N = mostBytes
-		var stored storedReport
-		err := decoder.Decode(&stored)
-		switch {
-		case errors.Is(err, io.EOF):
-			return nil
-		case errors.Is(err, io.ErrUnexpectedEOF) && limited.N > 0:
-			return errors.New("its JSON is cut short")
-		case err != nil || stored.SchemaVersion < 1:
-			return errNoRun
-		case stored.SchemaVersion > newestVersion:
-			return errors.New("it was written by a newer invaract-lint. Upgrade")
-		case stored.Summary.Rows == nil && !slices.ContainsFunc(stored.Findings, isOnData):
-			return errNoRun
+// has ignores the text.
+func (s shares) has(first firstRow, count int64) bool {
+	for each, eachCount := range s {
+		if each.file == first.file && each.line == first.line && eachCount == count {
+			return true
 		}
-		r.addReport(&stored)
-	}
-}
-
-func isOnData(f report.Finding) bool {
-	switch f.Code {
-	case report.DataRowViolation, report.DataServiceLevelViolation:
-		return true
-	case report.DataSchemaMismatch:
-		return f.Severity == report.Error
 	}
 	return false
-}
-
-func (r *Runs) addReport(stored *storedReport) {
-	for _, f := range stored.Findings {
-		if !isOnData(f) {
-			continue
-		}
-		b := r.breachOf(breachKey{stored.Run, f.Contract, f.Dataset, f.Field, cmp.Or(f.Rule, string(f.Code)), expectedIn(f)})
-		if stored.Run.ID == "" {
-			b.reported += f.Count // nothing shows that two such reports are of one run
-		} else {
-			b.reported = max(b.reported, f.Count)
-		}
-		b.Count = max(b.letters, b.reported)
-		// A report's samples have the rest of the row too.
-		if f.Samples != nil {
-			b.Samples = f.Samples[:min(len(f.Samples), samplesOfBreach)]
-		}
-	}
-}
-
-// expectedIn takes the rule's wording from a message of tally.findings, and leaves behind the values that follow it.
-func expectedIn(f report.Finding) string {
-	if f.Code != report.DataRowViolation {
-		return ""
-	}
-	_, rest, _ := strings.Cut(f.Message, ": expected ")
-	expected, _, hasSamples := strings.Cut(rest, " (row ")
-	if !hasSamples {
-		return ""
-	}
-	return expected
 }

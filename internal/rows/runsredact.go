@@ -10,19 +10,42 @@ import (
 	"github.com/invaract/invaract-lint/report"
 )
 
-// Redact hides each value in the samples, unless isPublic holds for the path of every field that it may come from.
-// The empty path stands for the whole row.
-func (b *Breach) Redact(isPublic func(path string) bool) {
-	isHidden := b.sensitive || !isPublic(b.Field) || b.quotesOtherFields() && !isPublic("")
+// Fields is what is known today of the fields of a dataset, by their paths.
+type Fields interface {
+	Declares(path string) bool
+	// IsPublic reports whether a field is sure to have no tag. The empty path stands for all fields.
+	IsPublic(path string) bool
+}
+
+// Redact hides each value in the samples, unless every field that it may come from is public, and none was sensitive in a run.
+// It leaves out the columns that are not declared, since even their names can be data.
+func (b *Breach) Redact(fields Fields) {
+	isPublic := func(path string) bool { return fields.IsPublic(path) && !b.wasSensitive(path) }
+	isHidden := !isPublic(b.Field) || b.quotesOtherFields() && !isPublic("")
 	for i := range b.Samples {
 		sample := &b.Samples[i]
 		isAbsence := sample.Actual == "NULL" && b.Rule == ruleNotNull
 		sample.Actual = shown(sample.Actual, isHidden && !isAbsence)
 		sample.File = withoutPartitionValues(sample.File, isPublic)
 		for path, value := range sample.Values {
-			sample.Values[path] = shown(value, !isPublic(path) || b.sensitive && path == b.Field)
+			if fields.Declares(path) {
+				sample.Values[path] = shown(value, !isPublic(path))
+			} else {
+				delete(sample.Values, path)
+			}
 		}
 	}
+}
+
+// wasSensitive also counts the fields in and around one.
+func (b *Breach) wasSensitive(path string) bool {
+	lower := strings.ToLower(path) + "."
+	for hidden := range b.hidden {
+		if path == "" || strings.HasPrefix(lower, hidden+".") || strings.HasPrefix(hidden+".", lower) {
+			return true
+		}
+	}
+	return false
 }
 
 // quotesOtherFields reports whether the samples hold more than the field's own value.
