@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,7 +25,10 @@ type RowViolation struct {
 func (l *ViolationLog) readRuns(root *source.Root, question ViolationsQuestion) error {
 	var runs rows.Runs
 	for _, file := range question.Files {
-		if err := runs.Read(root.Absolute(file)); err != nil {
+		switch err := runs.Read(root.Absolute(file)); {
+		case errors.Is(err, rows.ErrEmptyRun):
+			l.note("'%s' is empty, so it tells of no run.", file)
+		case err != nil:
 			return fmt.Errorf("cannot read %s: %w", file, err)
 		}
 	}

@@ -37,7 +37,10 @@ func (c *violationsCommand) Run(a *app) error {
 	if root.Repo == nil && c.Files == nil {
 		return errors.New("this folder is in no Git repository, so it has no history. Run this in one, or name dead-letter files")
 	}
-	collectSeldom()
+	// To stream a file makes much garbage and keeps little, which suits Go's default.
+	if c.Files == nil {
+		collectSeldom()
+	}
 	log, err := catalog.Violations(root, question)
 	if err != nil {
 		return err

@@ -15,6 +15,9 @@ import (
 // samplesOfBreach is the number of rows that are kept for each rule, as in a report.
 const samplesOfBreach = 3
 
+// ErrEmptyRun is for an empty file. A run without bad rows may leave one, and so may a run that failed.
+var ErrEmptyRun = errors.New("it is empty")
+
 var errNoRun = errors.New("it is neither a dead-letter file nor a report of 'invaract-lint data --format json'")
 
 // Breach is one rule that one past run of data found broken.
@@ -80,7 +83,7 @@ func (r *Runs) Read(path string) error {
 func (r *Runs) read(file io.Reader) error {
 	source := &jsonSource{lines: openLines(file, nil)}
 	if !source.nextLine() {
-		return source.lines.failure() // a run without bad rows may leave an empty file
+		return cmp.Or(source.lines.failure(), ErrEmptyRun)
 	}
 	var first struct{ Version, Violations json.RawMessage }
 	if json.Unmarshal([]byte(source.record), &first) == nil && first.Version != nil && first.Violations != nil {
