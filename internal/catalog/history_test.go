@@ -137,6 +137,12 @@ func TestWhatCannotBeReadIsSaidAndLosesNoChange(t *testing.T) {
 	}
 }
 
+func TestAFileThatIsNoContractTodayHasItsLog(t *testing.T) {
+	c := faresClone(t)
+	c.write(repotest.Tree{faresFile: "name: fares\n"})
+	c.expect(faresFile+".fare", "uncommitted: [contractUnreadable]", started)
+}
+
 func TestAJobWithoutAPlan(t *testing.T) {
 	c := faresClone(t)
 	c.git("rm", "-q", faresPlan)
@@ -211,7 +217,13 @@ func TestAShallowCloneSaysWhereItEnds(t *testing.T) {
 	c.record("raised", "Raise")
 	end := c.git("rev-parse", "--short=7", "HEAD")
 	c.record("start", "Lower")
-	h := c.cloned("--depth=2").expect("fares.fare", "Lower: column", "[shallow]")
+	shallow := c.cloned("--depth=2")
+	for _, target := range []string{"gone", "fares.gone"} {
+		if _, err := shallow.catalog().Log(target); err == nil || !strings.Contains(err.Error(), "--unshallow") {
+			t.Errorf("log %s does not say that the clone is shallow: %v", target, err)
+		}
+	}
+	h := shallow.expect("fares.fare", "Lower: column", "[shallow]")
 	if !strings.Contains(h.Gaps[0].Message, end) {
 		t.Errorf("%q does not name %s", h.Gaps[0].Message, end)
 	}
@@ -231,6 +243,8 @@ func TestAPartialCloneFetchesNothing(t *testing.T) {
 		if after := partial.git("count-objects", "-v"); after != before {
 			t.Errorf("%s: the objects were\n%s\nand are\n%s", filter, before, after)
 		}
+		partial.git("fetch", "-q", "--refetch", "--no-filter") // as the gap advises
+		partial.expect("fares.fare", "Raise: column", started)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/repo/project"
 )
 
 // subject is a contract whose history a target asks for, and the part of it.
@@ -34,6 +35,9 @@ func (c *Catalog) Log(target string) ([]*History, error) {
 			return p.histories(subjects, target)
 		}
 	}
+	if t == nil && p.repo.IsShallow() {
+		return nil, fmt.Errorf("%w This clone is shallow: to find one that was deleted earlier, run 'git fetch --unshallow'", refusal)
+	}
 	return nil, refusal
 }
 
@@ -56,7 +60,10 @@ func (c *Catalog) subjectsOf(p *past, t *Target) (subjects []subject) {
 
 // invalidSubjects finds a contract that cannot be read today. Its history shows since when.
 func (c *Catalog) invalidSubjects(p *past, target string) []subject {
-	for _, u := range c.unusable() {
+	for _, u := range c.View.Units() {
+		if u.Contract() != nil || u.Document().Kind == project.PolicyDocument {
+			continue
+		}
 		v := p.today(u)
 		if s, isNamed := p.scopeOf(target, v); isNamed {
 			return []subject{{v, s}}
