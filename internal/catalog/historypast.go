@@ -52,14 +52,9 @@ func (c *Catalog) readPast() (*past, error) {
 		states:      map[*gitrepo.Ancestor]func() *commitState{},
 		moves:       map[[2]*gitrepo.Ancestor]func() (map[string]string, error){},
 	}
-	head, err := repo.Resolve("HEAD")
-	if errors.Is(err, gitrepo.ErrUnknownRevision) {
-		return p, nil
-	}
-	if err == nil {
-		p.commits, err = repo.Ancestry(head)
-	}
-	if err != nil {
+	var err error
+	p.commits, err = repo.Ancestry("HEAD")
+	if err != nil && !errors.Is(err, gitrepo.ErrUnknownRevision) {
 		return nil, fmt.Errorf("the history cannot be read: %w. Run 'git fsck'", err)
 	}
 	return p, nil

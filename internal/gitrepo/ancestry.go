@@ -22,9 +22,14 @@ type Edge struct {
 // IsCut reports whether a shallow clone lacks a parent of the commit.
 func (a *Ancestor) IsCut() bool { return len(a.Edges) < len(a.Parents) }
 
-// Ancestry returns a commit and all its ancestors, as git log --date-order does:
+// Ancestry returns the commit that a revision names and all its ancestors, as git log --date-order does:
 // the newest comes first, and whatever their clocks say, a commit comes before its parents.
-func (r *Repo) Ancestry(head *Commit) ([]*Ancestor, error) {
+func (r *Repo) Ancestry(revision string) ([]*Ancestor, error) {
+	r.usePacks()
+	head, err := r.Resolve(revision)
+	if err != nil {
+		return nil, err
+	}
 	commits := r.newCommitReader()
 	all := map[ID]*Ancestor{head.ID: {Commit: head}}
 	for unread := []*Ancestor{all[head.ID]}; len(unread) > 0; unread = unread[1:] {

@@ -58,11 +58,7 @@ func ancestryOf(t *testing.T, dir string) ([]*Ancestor, error) {
 	t.Helper()
 	r := Open(dir)
 	t.Cleanup(r.Close)
-	head, err := r.Resolve("HEAD")
-	if err != nil {
-		return nil, err
-	}
-	return r.Ancestry(head)
+	return r.Ancestry("HEAD")
 }
 
 func TestAncestryAgreesWithGit(t *testing.T) {

@@ -43,7 +43,7 @@ func (r commitReader) read(id ID) (*Commit, error) {
 	if c := r.fromGraph(id); c != nil {
 		return c, nil
 	}
-	o, err := r.repo.historyObject(id)
+	o, err := r.repo.sharedObject(id)
 	if err != nil {
 		return nil, err
 	}

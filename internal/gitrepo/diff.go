@@ -155,7 +155,7 @@ func (r *Repo) readEntries(id ID) (rawEntries, error) {
 	if id == "" {
 		return rawEntries{}, nil
 	}
-	o, err := r.historyObject(id)
+	o, err := r.sharedObject(id)
 	return rawEntries{id: id, data: o.data, idBytes: r.idBytes()}, err
 }
 

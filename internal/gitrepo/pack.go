@@ -12,15 +12,20 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 )
 
-// historyObject reads a commit or a tree for a walk of the history, which reads tens of thousands.
-// go-git's storage makes several system calls and a slow hash for each, so its parts are used directly here.
-// Whatever they cannot read soundly is left to Repo.object, which knows what to make of it.
-// The caller must not change the data.
-func (r *Repo) historyObject(id ID) (object, error) {
+// usePacks prepares for a walk of the history, which reads tens of thousands of objects. go-git's storage makes
+// several system calls and a slow hash for each, so from now on its index, scanner and deltas are used directly.
+// Whatever they cannot read soundly is still left to the storage, and then to the git program.
+func (r *Repo) usePacks() {
 	r.mu.Lock()
+	defer r.mu.Unlock()
 	if r.packs == nil && !r.sha256 {
 		r.packs = openPacks(filepath.Join(r.commonDir, "objects", "pack"))
 	}
+}
+
+// sharedObject is object without a copy, so the caller must not change the data.
+func (r *Repo) sharedObject(id ID) (object, error) {
+	r.mu.Lock()
 	o := r.packs.find(r, id)
 	r.mu.Unlock()
 	if o != nil {
