@@ -31,10 +31,10 @@ func (r repository) writeRows(name string, rows, distinct int) {
 		r.Fatal(err)
 	}
 	out := bufio.NewWriter(file)
-	fmt.Fprintln(out, "id,customer,amount,day")
+	_, _ = fmt.Fprintln(out, "id,customer,amount,day") // the buffer keeps the first error
 	for row := range rows {
 		id := row % distinct
-		fmt.Fprintf(out, "%d,customer-%[1]d,%d.%02d,2027-%02d-%02d\n", id, row%9999, row%100, row%12+1, row%28+1)
+		_, _ = fmt.Fprintf(out, "%d,customer-%[1]d,%d.%02d,2027-%02d-%02d\n", id, row%9999, row%100, row%12+1, row%28+1)
 	}
 	if err := errors.Join(out.Flush(), file.Close()); err != nil {
 		r.Fatal(err)

@@ -5,7 +5,6 @@ import (
 	"os"
 	"reflect"
 	"strings"
-	"time"
 
 	"github.com/invaract/invaract-lint/internal/formats/yamldoc"
 	"github.com/invaract/invaract-lint/internal/repo/project"
@@ -77,27 +76,17 @@ func (c *checkCommand) Run(a *app) error {
 func outsideCommit() bool { return os.Getenv("PRE_COMMIT") != "" && os.Getenv("GIT_INDEX_FILE") == "" }
 
 func (f *scopeFlags) options(a *app, staged bool) (lint.Options, error) {
+	today, err := parseDay("--today", f.Today)
+	if err != nil {
+		return lint.Options{}, err
+	}
 	options := lint.Options{
-		Config: a.Config, Policy: f.Policy, NoPolicy: f.NoPolicy, Paths: f.Args,
-		WarnExpiringWithinDays: int(f.WarnExpiringWithinDays), Base: f.Base, NoBase: f.NoBase, Getenv: os.Getenv,
+		Config: a.Config, Paths: f.Args,
+		Policy: chosenPolicy(f.Policy, f.NoPolicy), NoPolicy: f.NoPolicy, Overlays: namedOverlays(f.Overlays),
+		Today: today, WarnExpiringWithinDays: int(f.WarnExpiringWithinDays),
+		Base: f.Base, NoBase: f.NoBase, Getenv: os.Getenv,
 	}
-	for _, overlay := range f.Overlays {
-		overlay = strings.TrimSpace(overlay)
-		if overlay != "" {
-			options.Overlays = append(options.Overlays, overlay)
-		}
-	}
-	if f.Today != "" {
-		var err error
-		options.Today, err = time.Parse(time.DateOnly, f.Today)
-		if err != nil {
-			return options, usage("--today: '%s' is not a real date in the form YYYY-MM-DD", f.Today)
-		}
-	}
-	if !f.NoPolicy && f.Policy == "" {
-		options.Policy = os.Getenv(policyVariable)
-	}
-	err := splitArguments(&options, staged)
+	err = splitArguments(&options, staged)
 	return options, err
 }
 

@@ -15,7 +15,7 @@ func LineageText(out io.Writer, trails []*catalog.Trail) error {
 	buffer := bufio.NewWriter(out)
 	for i, trail := range trails {
 		if i > 0 {
-			buffer.WriteString("\n")
+			_ = buffer.WriteByte('\n') // the buffer keeps the first error
 		}
 		t := &tree{Trail: trail, out: buffer, isShown: map[*catalog.Column]bool{}}
 		t.write()
@@ -57,9 +57,7 @@ func (t *tree) write() {
 }
 
 func (t *tree) line(indent, text string) {
-	t.out.WriteString(indent)
-	t.out.WriteString(render.Plain(text))
-	t.out.WriteString("\n")
+	_, _ = t.out.WriteString(indent + render.Plain(text) + "\n")
 }
 
 // below writes the given notes, and then the column's own entries.
