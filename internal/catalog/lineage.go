@@ -199,7 +199,7 @@ func (c *Catalog) follow(starts []*Column, direction Direction, tag string) *Tra
 		next = nil
 		c.trace(contractsAround(frontier, direction))
 		for _, column := range frontier {
-			t.gaps[column] = gapsAt(column, direction)
+			t.gaps[column] = column.Gaps(direction)
 			for _, link := range linksOf(column, direction) {
 				if isWanted(t.Beyond(link)) {
 					t.links[column] = append(t.links[column], link)
@@ -237,17 +237,19 @@ func linksOf(column *Column, direction Direction) (links []*Link) {
 	return links
 }
 
-func gapsAt(column *Column, direction Direction) (gaps []*Contract) {
-	datasets := column.Place.Writers
+// Gaps is Trail.Gaps for a catalog that is complete.
+func (c *Column) Gaps(direction Direction) (gaps []*Contract) {
+	datasets := c.Place.Writers
 	if direction == Downstream {
-		datasets = column.Place.Readers
+		datasets = c.Place.Readers
 	}
 	for _, d := range datasets {
-		if d.Contract.plan == PlanRecorded || slices.Contains(gaps, d.Contract) {
+		// The datasets of one contract stand together.
+		if d.Contract.plan == PlanRecorded || gaps != nil && gaps[len(gaps)-1] == d.Contract {
 			continue
 		}
 		// A writer may write more than it declares.
-		if d.Output || d.MayUse(column) {
+		if d.Output || d.MayUse(c) {
 			gaps = append(gaps, d.Contract)
 		}
 	}
