@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [spark, precommit]
+  build-tags: [spark, precommit, browser]
 linters:
   default: standard
   enable: [copyloopvar, errorlint, exhaustive, misspell, nilerr, unconvert, unparam, usestdlibvars, wastedassign]

@@ -201,6 +201,8 @@ func (h *Health) addFindings(findings []report.Finding, judged map[string]*Contr
 			of = h.onlyWithID(f.Contract) // as for a lapsed exemption
 		}
 		switch {
+		case f.Code == report.RuntimeWouldReject && f.Severity == report.Note:
+			// This is about another program, and says nothing of what was checked here.
 		case f.Severity == report.Note:
 			h.Notes = append(h.Notes, f)
 			h.notes[of] = append(h.notes[of], f)

@@ -54,6 +54,7 @@ type commands struct {
 	Lineage     lineageCommand     `cmd:"" help:"Show where a column comes from and goes, across contracts."`
 	Log         logCommand         `cmd:"" help:"List the commits that changed a contract or a column, in schema or in meaning."`
 	Violations  violationsCommand  `cmd:"" help:"List the violations in the history and in dead letters, for tickets and audits."`
+	Site        siteCommand        `cmd:"" help:"Write the catalog as static pages: search, health, lineage and history."`
 	Init        initCommand        `cmd:"" help:"Find the contracts and policies here, and write a config."`
 	Import      importCommand      `cmd:"" help:"Make contracts of Avro, JSON or Spark schemas, SQL DDL, ODCS, Parquet or a list of columns."`
 	Exemptions  exemptionsCommand  `cmd:"" help:"List every exemption and waiver by the days that it has left."`

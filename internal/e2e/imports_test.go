@@ -14,7 +14,7 @@ const module = "github.com/invaract/invaract-lint"
 var layers = [][]string{
 	{".", "internal/bench", "internal/e2e", "internal/judge"},
 	{"internal/cli"},
-	{"internal/catalog/export"},
+	{"internal/catalog/export", "internal/catalog/site"},
 	{"internal/catalog", "internal/draft"},
 	{"internal/rows", "internal/schemas", "internal/explain", "internal/formats/importers", "githooks"},
 	{"lint", "internal/rejudge"},

@@ -1,0 +1,173 @@
+package site
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/catalog"
+	"github.com/invaract/invaract-lint/report"
+)
+
+// subjectPage is a sheet of a contract, or of a place that no contract writes.
+type subjectPage struct {
+	*subject
+	Sheet   *sheet
+	Drawing *drawing
+	Tables  []tableView
+
+	// The rest stands only on the first sheet.
+	Facts      []fact
+	Open       []catalog.OpenViolation
+	Exemptions []report.Exemption
+	Inputs     []inputView
+	Readers    []reader
+}
+
+type fact struct{ Name, Value string }
+
+// datasetView is what a contract says of a dataset as a whole.
+type datasetView struct {
+	*contract.Dataset
+	Facts []fact
+}
+
+type tableView struct {
+	datasetView
+	Place *place
+	// Anchor is empty if the place already stands on the sheet.
+	Anchor       string
+	OtherWriters []*subject
+	Fields       []fieldView
+}
+
+type inputView struct {
+	datasetView
+	Places []*place
+	Fields []inputField
+}
+
+type inputField struct {
+	Path, Href, Type, Description string
+	// Needs lists the constraints that are assumed.
+	Needs string
+	Tags  []chip
+}
+
+// reader is a contract that reads one of the subject's places.
+type reader struct {
+	Subject *subject
+	Place   *place
+}
+
+func (s *site) subjectPage(of *subject, sheet *sheet) *subjectPage {
+	page := &subjectPage{subject: of, Sheet: sheet, Drawing: s.draw(s.neighbourhood(of, sheet))}
+	isAnchored := map[*place]bool{}
+	for _, t := range sheet.tables {
+		page.Tables = append(page.Tables, s.tableView(of, t, !isAnchored[t.Place]))
+		isAnchored[t.Place] = true
+	}
+	if sheet.Number > 1 {
+		return page
+	}
+	page.Readers = s.readersOf(of)
+	if of.Contract == nil {
+		return page
+	}
+	page.Facts = contractFacts(of.Contract)
+	page.Open = s.Health.OpenOf(of.Contract)
+	page.Exemptions = s.exemptions[of.Contract.ID]
+	for _, input := range of.Contract.Reads {
+		page.Inputs = append(page.Inputs, s.inputView(input))
+	}
+	return page
+}
+
+func (s *site) tableView(of *subject, t *table, isFirst bool) tableView {
+	view := tableView{datasetView: viewOf(t.Declared), Place: t.Place}
+	if isFirst {
+		view.Anchor = t.Place.Anchor
+	}
+	for _, writer := range t.Place.Writers {
+		if writer.Contract != of.Contract {
+			view.OtherWriters = append(view.OtherWriters, s.contracts[writer.Contract])
+		}
+	}
+	view.OtherWriters = slices.Compact(view.OtherWriters)
+	for _, f := range t.fields {
+		view.Fields = append(view.Fields, s.fieldView(t, f))
+	}
+	return view
+}
+
+// inputView lists no field that the input only inherits, since its producer's page has them all.
+func (s *site) inputView(input *catalog.Dataset) inputView {
+	view := inputView{datasetView: viewOf(input.Dataset)}
+	for _, p := range input.Places {
+		view.Places = append(view.Places, s.placeOf[p])
+	}
+	if input.FieldsFrom != "" {
+		return view
+	}
+	for path, f := range input.AllFields() {
+		line := inputField{Path: path, Type: f.Type, Description: f.Description, Needs: strings.Join(catalog.Constraints(f), ", ")}
+		var first *column
+		if columns := input.ColumnsAt(path); columns != nil {
+			first = s.columnOf[columns[0]]
+			line.Href = first.Href
+		}
+		if len(f.Properties) > 0 {
+			first = nil
+		}
+		line.Tags = s.chipsOf(f, first)
+		view.Fields = append(view.Fields, line)
+	}
+	return view
+}
+
+func (s *site) readersOf(of *subject) (readers []reader) {
+	isListed := map[*place]bool{}
+	for _, sheet := range of.Sheets {
+		for _, t := range sheet.tables {
+			if isListed[t.Place] {
+				continue
+			}
+			isListed[t.Place] = true
+			for _, input := range t.Place.Readers {
+				readers = append(readers, reader{s.contracts[input.Contract], t.Place})
+			}
+		}
+	}
+	return slices.Compact(readers)
+}
+
+// contractFacts has the extensions that are plain values, since teams keep a description or a channel there.
+func contractFacts(c *catalog.Contract) []fact {
+	facts := []fact{{"version", c.Version.String()}, {"status", c.Status}, {"file", c.Unit.Name}}
+	for _, key := range slices.Sorted(maps.Keys(c.Extensions)) {
+		if _, isMap := c.Extensions[key].Value.(map[string]any); !isMap && key != "owner" {
+			facts = append(facts, fact{key, c.Extensions[key].Text})
+		}
+	}
+	var rules []string
+	for _, rule := range c.Rules {
+		rules = append(rules, rule.Type)
+	}
+	return withValues(append(facts, fact{"rules", strings.Join(rules, ", ")}))
+}
+
+func viewOf(d *contract.Dataset) datasetView {
+	return datasetView{d, withValues([]fact{
+		{"type", string(d.Type)},
+		{"format", d.Format},
+		{"save mode", d.SaveMode},
+		{"partitioned by", strings.Join(d.PartitionKeys(), ", ")},
+		{"catalog", d.Catalog.String()},
+		{"schema from", d.FieldsFrom},
+	})}
+}
+
+func withValues(facts []fact) []fact {
+	return slices.DeleteFunc(facts, func(f fact) bool { return f.Value == "" })
+}
