@@ -51,7 +51,7 @@ type tab struct {
 
 func openTab(t *testing.T, browser *rod.Browser, base, name string) tab {
 	t.Helper()
-	const patience = time.Minute
+	const patience = 40 * time.Second
 	page := browser.MustPage().Timeout(patience).WithPanic(func(failure any) { t.Fatal(failure) })
 	listening, stop := page.WithCancel()
 	requests := 0

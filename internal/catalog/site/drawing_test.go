@@ -39,7 +39,8 @@ func TestAChainIsCutAtBothEnds(t *testing.T) {
 }
 
 func TestEachColumnOfAWideTableIsDrawnOnOneSheet(t *testing.T) {
-	text := "id: wide\nversion: '1.0.0'\noutputs:\n  - name: wide\n    location: gold.wide\n    schema:\n      fields:\n"
+	text := "id: wide\nversion: '1.0.0'\ninputs: [{name: raw, location: raw.wide}]\n" +
+		"outputs:\n  - name: wide\n    location: gold.wide\n    schema:\n      fields:\n"
 	for i := range 130 {
 		text += fmt.Sprintf("        - {name: c%d, type: long}\n", i)
 	}

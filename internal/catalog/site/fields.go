@@ -18,6 +18,8 @@ type fieldView struct {
 	Formulas            []formula
 	Sources, Uses       links
 	GapBefore, GapAfter string
+	// OwnGap stands in for GapBefore where the page's own contract is the only writer, and lacks a fresh plan.
+	OwnGap string
 }
 
 type verdict struct {
@@ -115,8 +117,12 @@ func (s *site) addLineage(view *fieldView, t *table, c *column) {
 	for _, l := range c.Uses {
 		view.Uses.add(s.columnOf[l.To()], l)
 	}
-	view.GapBefore = c.GapBefore
 	view.GapAfter = c.GapAfter
+	if len(t.Place.Writers) == 1 {
+		view.OwnGap = planWords[t.output.Contract.Plan()]
+	} else {
+		view.GapBefore = c.GapBefore
+	}
 }
 
 // isPlainCopy reports whether a step's formula would only repeat the name of its source.

@@ -111,6 +111,8 @@ func (s *site) declaredSources(output *catalog.Dataset) (sources []*place) {
 	return sources
 }
 
+func (p *place) hasNeighbours() bool { return p.before != nil || p.after != nil }
+
 // isOnATrail reports whether any plan writes or reads the column.
 func (c *column) isOnATrail() bool { return c.Steps != nil || c.Uses != nil }
 

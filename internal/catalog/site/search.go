@@ -2,6 +2,7 @@ package site
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -14,7 +15,9 @@ type searchEntry [5]string
 func (s *site) writeSearchIndex(to *bytes.Buffer) error {
 	var entries []searchEntry
 	for _, each := range s.Catalog.Contracts {
-		entries = append(entries, searchEntry{"contract", each.ID, each.Owner(), s.contracts[each].Href, each.Unit.Name})
+		page := s.contracts[each]
+		words := strings.Join(append(descriptionOf(each), each.ID, each.Unit.Name), " ")
+		entries = append(entries, searchEntry{"contract", cmp.Or(page.Title, each.ID), each.Owner(), page.Href, words})
 	}
 	for _, p := range s.places {
 		entries = append(entries, searchEntry{"dataset", p.Name, p.writtenBy(), p.Href, p.searchWords()})

@@ -182,11 +182,23 @@ func TestServiceLevelsAndDescriptionsAreShown(t *testing.T) {
 	says(t, pages, "contract-orders.html", "One row for each checkout.", "Service levels rowCount(")
 }
 
+func TestAContractIsKnownByItsNameToo(t *testing.T) {
+	const extensions = "{owner: sales-data, name: Paid orders, description: {purpose: Billing}, " +
+		"invaractLint: {jobs: [{path: orders.sql, env: {KEY: hush}}]}}"
+	pages := pagesOf(t, repotest.Shop(t).Replace(t, "contracts/sales/orders.yaml", "{owner: sales-data}", extensions))
+	says(t, pages, "contract-orders.html", "Paid orders purpose: Billing")
+	says(t, pages, "search-index.js", `"Paid orders"`, "Billing")
+	if strings.Contains(pages["contract-orders.html"], "hush") {
+		t.Error("the job's environment is shown")
+	}
+}
+
 // oddTree has markup wherever a contract has text, and names that a file system would confuse.
 func oddTree() repotest.Tree {
 	const markup = `</title></script><img src=x onerror=boom()>`
 	contract := func(id, location, tag string) string {
 		return "id: '" + id + "'\nversion: '1.0.0'\nextensions: {owner: '" + markup + "', note: '" + markup + "'}\n" +
+			"inputs: [{name: raw, location: raw.odd}]\n" +
 			"outputs:\n  - name: '" + markup + "'\n    location: '" + location + "'\n    description: '" + markup + "'\n" +
 			"    schema:\n      fields:\n" +
 			"        - {name: '" + markup + "', type: string, description: '" + markup + "', sensitivityTags: ['" + tag + "']}\n" +

@@ -1,11 +1,9 @@
 package site
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/catalog"
 	"github.com/invaract/invaract-lint/report"
 )
@@ -13,24 +11,17 @@ import (
 // subjectPage is a sheet of a contract, or of a place that no contract writes.
 type subjectPage struct {
 	*subject
-	Sheet   *sheet
+	Sheet *sheet
+	// Drawing is nil if nothing leads to or from its places.
 	Drawing *drawing
 	Tables  []tableView
 
 	// The rest stands only on the first sheet.
-	Facts      []fact
+	About      about
 	Open       []catalog.OpenViolation
 	Exemptions []report.Exemption
 	Inputs     []inputView
 	Readers    []reader
-}
-
-type fact struct{ Name, Value string }
-
-// datasetView is what a contract says of a dataset as a whole.
-type datasetView struct {
-	*contract.Dataset
-	Facts []fact
 }
 
 type tableView struct {
@@ -62,7 +53,10 @@ type reader struct {
 }
 
 func (s *site) subjectPage(of *subject, sheet *sheet) *subjectPage {
-	page := &subjectPage{subject: of, Sheet: sheet, Drawing: s.draw(s.neighbourhood(of, sheet))}
+	page := &subjectPage{subject: of, Sheet: sheet}
+	if around := s.neighbourhood(of, sheet); slices.ContainsFunc(around.places, (*place).hasNeighbours) {
+		page.Drawing = s.draw(around)
+	}
 	isAnchored := map[*place]bool{}
 	for _, t := range sheet.tables {
 		page.Tables = append(page.Tables, s.tableView(of, t, !isAnchored[t.Place]))
@@ -75,7 +69,7 @@ func (s *site) subjectPage(of *subject, sheet *sheet) *subjectPage {
 	if of.Contract == nil {
 		return page
 	}
-	page.Facts = contractFacts(of.Contract)
+	page.About = aboutOf(of.Contract)
 	page.Open = s.Health.OpenOf(of.Contract)
 	page.Exemptions = s.exemptions[of.Contract.ID]
 	for _, input := range of.Contract.Reads {
@@ -140,34 +134,4 @@ func (s *site) readersOf(of *subject) (readers []reader) {
 		}
 	}
 	return slices.Compact(readers)
-}
-
-// contractFacts has the extensions that are plain values, since teams keep a description or a channel there.
-func contractFacts(c *catalog.Contract) []fact {
-	facts := []fact{{"version", c.Version.String()}, {"status", c.Status}, {"file", c.Unit.Name}}
-	for _, key := range slices.Sorted(maps.Keys(c.Extensions)) {
-		if _, isMap := c.Extensions[key].Value.(map[string]any); !isMap && key != "owner" {
-			facts = append(facts, fact{key, c.Extensions[key].Text})
-		}
-	}
-	var rules []string
-	for _, rule := range c.Rules {
-		rules = append(rules, rule.Type)
-	}
-	return withValues(append(facts, fact{"rules", strings.Join(rules, ", ")}))
-}
-
-func viewOf(d *contract.Dataset) datasetView {
-	return datasetView{d, withValues([]fact{
-		{"type", string(d.Type)},
-		{"format", d.Format},
-		{"save mode", d.SaveMode},
-		{"partitioned by", strings.Join(d.PartitionKeys(), ", ")},
-		{"catalog", d.Catalog.String()},
-		{"schema from", d.FieldsFrom},
-	})}
-}
-
-func withValues(facts []fact) []fact {
-	return slices.DeleteFunc(facts, func(f fact) bool { return f.Value == "" })
 }

@@ -15,16 +15,19 @@ const (
 	violationsFile = "violations.html"
 	// fieldsPerSheet keeps a page quick and its drawing legible. Further fields go on further sheets.
 	fieldsPerSheet = 60
+	tablesPerSheet = 12
 )
 
 // subject has a page: it is a contract, or a place that no contract writes.
 type subject struct {
 	Name, Href string
-	// Contract and Owner are nil for a place.
+	// The next four are empty for a place.
+	Title    string
 	Contract *catalog.Contract
 	Owner    *owner
 	Status   []badge
-	Sheets   []*sheet
+
+	Sheets []*sheet
 
 	stem string
 }
@@ -75,6 +78,7 @@ func (s *site) addSubjects() {
 	}
 	for _, each := range s.Catalog.Contracts {
 		added := s.addSubject("contract-", each.ID)
+		added.Title = titleOf(each)
 		added.Contract = each
 		added.Status = s.statusOf(each, hasPolicy[each])
 		s.contracts[each] = added
@@ -119,7 +123,7 @@ func (u *subject) addTable(whole table, columnOf map[*catalog.Column]*column) {
 }
 
 func (u *subject) sheetWithRoomFor(fields int) *sheet {
-	if last := u.Sheets[len(u.Sheets)-1]; last.size+fields <= fieldsPerSheet {
+	if last := u.Sheets[len(u.Sheets)-1]; last.size+fields <= fieldsPerSheet && len(last.tables) < tablesPerSheet {
 		return last
 	}
 	number := len(u.Sheets) + 1
