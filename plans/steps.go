@@ -40,6 +40,7 @@ func (s *Snapshot) Steps(c *contract.Contract, locations map[string]string) (ste
 	outputs := verify.Outputs(s.plan, c, roles.Places)
 	for _, statement := range s.plan.Statements {
 		if !statement.StoresRows() {
+			steps = append(steps, unseenSteps(roles, statement, outputs[statement])...)
 			continue
 		}
 		output := cmp.Or(outputs[statement], &contract.Dataset{Location: statement.Target.TargetLocation(), Output: true})
@@ -65,6 +66,36 @@ func valueSteps(roles *lineage.Roles, f *formulas, statement *ir.Statement, outp
 		})
 	}
 	return steps
+}
+
+// unseenSteps covers the statements that can fill an output's columns with no query: a rename, and a command that is not known.
+func unseenSteps(roles *lineage.Roles, statement *ir.Statement, output *contract.Dataset) (steps []Step) {
+	if output == nil {
+		return nil
+	}
+	sql := "ALTER TABLE"
+	columns, parts := roles.Renamed(statement)
+	if statement.Verb == ir.Other {
+		sql = statement.EngineName
+		columns = columnNames(output)
+		parts = roles.AnyInput(statement)
+	}
+	inputs := stepInputs(parts)
+	for _, name := range columns {
+		steps = append(steps, Step{Output: output, Field: contract.FieldPath("", name), SQL: sql, Opaque: true, Inputs: inputs})
+	}
+	return steps
+}
+
+// columnNames returns a star for a dataset without a schema.
+func columnNames(d *contract.Dataset) (names []string) {
+	if d.Fields == nil {
+		return []string{"*"}
+	}
+	for _, f := range d.Fields {
+		names = append(names, f.Name)
+	}
+	return names
 }
 
 func stepInputs(parts []lineage.Part) []StepInput {

@@ -15,7 +15,7 @@ type Choice struct {
 }
 
 // ChoicesOf returns the steps of a statement that read or choose rows, from its own conditions down to its reads.
-// Those inside a subquery count as sources of the value or the condition that holds it.
+// Of a subquery, only the reads are listed. Its other steps count as sources of the value or the condition that holds it.
 func (r *Roles) ChoicesOf(s *ir.Statement) (choices []Choice) {
 	add := func(n *ir.Node, l Lineage, role Role) {
 		choice := Choice{Node: n, IsOpaque: l.Opaque}
@@ -27,7 +27,7 @@ func (r *Roles) ChoicesOf(s *ir.Statement) (choices []Choice) {
 		}
 	}
 	add(nil, r.ownConditions(s), roleOfConditions(s))
-	for _, n := range stepsBelow(s.Query) {
+	for _, n := range append(stepsBelow(s.Query), readsInSubqueries(s)...) {
 		if n.Op == ir.Read {
 			add(n, r.choosers.source(r.Best(n.Dataset, ir.Declared).Dataset, n.Dataset.String(), nil), Rows)
 		} else {
@@ -66,6 +66,20 @@ func roleOf(n *ir.Node) Role {
 	default:
 		return Filter
 	}
+}
+
+// readsInSubqueries returns those that feed neither a statement's query nor its target. A count of their rows names no field.
+func readsInSubqueries(s *ir.Statement) (reads []*ir.Node) {
+	isOutside := map[*ir.Node]bool{}
+	for _, n := range slices.Concat(stepsBelow(s.Query), stepsBelow(s.Existing)) {
+		isOutside[n] = true
+	}
+	for n := range s.Nodes() {
+		if n.Op == ir.Read && !isOutside[n] {
+			reads = append(reads, n)
+		}
+	}
+	return reads
 }
 
 // stepsBelow returns a node, which may be nil, and all that feed it, each once.
