@@ -74,10 +74,11 @@ func (c *Flowchart) String() string {
 // quoted gives each character that Mermaid, Markdown or HTML could take for markup by its code.
 func quoted(text string) string {
 	var out strings.Builder
-	for i, r := range text {
-		isInWord := i > 0 && i < len(text)-1 && text[i-1] != ' ' && text[i+1] != ' '
+	runes := []rune(text)
+	for i, r := range runes {
+		isInWord := i > 0 && i < len(runes)-1 && isAlphanumeric(runes[i-1]) && isAlphanumeric(runes[i+1])
 		switch {
-		case unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" (),/", r):
+		case isAlphanumeric(r) || strings.ContainsRune(" (),/", r):
 			out.WriteRune(r)
 		case isInWord && strings.ContainsRune("._-", r):
 			out.WriteRune(r)
@@ -87,5 +88,8 @@ func quoted(text string) string {
 			out.WriteByte(' ')
 		}
 	}
-	return `"` + out.String() + `"`
+	// Mermaid takes any line with "direction LR" or the like for a setting, even inside quotes.
+	return `"` + strings.ReplaceAll(out.String(), "direction ", "direction#32;") + `"`
 }
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
