@@ -91,6 +91,7 @@ const (
 	Waived          Cause = "waived"
 	RuleRemoved     Cause = "rule-removed"
 	RuleChanged     Cause = "rule-changed"
+	TagRemoved      Cause = "tag-removed"
 	PlanRemoved     Cause = "plan-removed"
 	ContractRemoved Cause = "contract-removed"
 	ContractSkipped Cause = "contract-skipped"

@@ -102,6 +102,8 @@ func TestViolations(t *testing.T) {
 		file:                   strings.Replace(good, "    schema", "    type: DATA_ASSET\n    schema", 1),
 		"contracts/docks.yaml": repotest.Contract("docks", "gold.docks", "gold.tugs") + "    type: SOURCE\n",
 	})}
+	ruleOnTag := strings.Replace(rule, "}", ", when: {sensitivityTag: pii}}", 1)
+	tagged := start.With(edits{"org.yaml": ruleOnTag, file: strings.Replace(bad, "name: ID", "name: ID, sensitivityTags: [pii]", 1)})
 	const began = "tugs ann lower ID: committed 3/2 #0"
 
 	for name, c := range map[string]struct {
@@ -121,6 +123,12 @@ func TestViolations(t *testing.T) {
 			[]dated{broken, {3, edits{file: strings.Replace(bad, "id: tugs", "id: boats", 1)}}},
 			"boats ann lower ID: committed 3/2 #0, open",
 		},
+		"a new name for its dataset": {
+			[]dated{broken, {3, edits{file: strings.Replace(bad, "- name: ", "- name: all_", 1)}}},
+			began + ", open",
+		},
+		"its tag removed":          {[]dated{{2, tagged}, {3, edits{file: bad}}}, began + ", tag-removed 3/3 #1"},
+		"its tagged field removed": {[]dated{{2, tagged}, {3, edits{file: good}}}, began + ", mended 3/3 #1"},
 		"two files with one id": {
 			[]dated{broken, {3, edits{"contracts/copy.yaml": bad}}, {4, edits{file: good}}},
 			began + ", mended 3/4 #2\ntugs ann lower ID: committed 3/3 #1, open",
@@ -220,6 +228,7 @@ func TestViolationsOfPlansEndOnlyWhereTheyWereLookedFor(t *testing.T) {
 		{stale, repotest.Tree{job: shop[job]}, ", mended 3/3 #1"},
 		{leaking, repotest.Tree{file: shop[file]}, ", rule-removed 3/3 #1"},
 		{leaking, repotest.Tree{file: withoutRule[file]}, ", rule-removed 3/3 #1"},
+		{leaking, repotest.Tree{file: strings.ReplaceAll(leaking[file], "sensitivityTags: [pii]", "sensitivityTags: []")}, ", tag-removed 3/3 #1"},
 		{broken, repotest.Tree{values: shop[values]}, ", rule-removed 3/3 #1"},
 		{leaking, repotest.Tree{plan: "{"}, ", unknown\n"},
 		{leaking, repotest.Tree{plan: ""}, ", unknown\n"},

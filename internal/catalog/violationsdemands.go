@@ -1,11 +1,13 @@
 package catalog
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/policy"
 	"github.com/invaract/invaract-lint/report"
 )
 
@@ -56,4 +58,41 @@ func promises(c *contract.Contract, dataset, path string, constraint contract.Co
 		}
 	}
 	return false
+}
+
+// hasDroppedTag reports whether a violation's rule goes by a tag, which a field that is still there has lost.
+// The policy's rule is nil if the violation is of none.
+func hasDroppedTag(e *entry, rule *policy.Rule, now *contract.Contract) bool {
+	if e.contract == nil {
+		return false
+	}
+	for _, before := range e.contract.Datasets() {
+		after := successorOf(before, now)
+		if after == nil {
+			continue
+		}
+		for _, tag := range lostTags(before, after) {
+			// An output may rightly lose its tag as the flow is mended.
+			wasFlowing := e.Code == report.RuleTagFlowViolation && !before.Output
+			wasCovered := rule != nil && strings.EqualFold(rule.WhenTag, tag) && (e.Dataset == "" || e.Dataset == before.Name)
+			if wasFlowing || wasCovered {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// lostTags leaves out those that went together with their fields.
+func lostTags(before, after *contract.Dataset) (lost []string) {
+	fields := maps.Collect(after.AllFields())
+	for path, old := range before.AllFields() {
+		for _, tag := range old.SensitivityTags {
+			isSame := func(other string) bool { return strings.EqualFold(other, tag) }
+			if field := fields[path]; field != nil && !slices.ContainsFunc(field.SensitivityTags, isSame) {
+				lost = append(lost, tag)
+			}
+		}
+	}
+	return lost
 }

@@ -70,6 +70,7 @@ func (c *closing) endOrHold(a *account, e *entry) {
 		return
 	}
 	excuse := excuseFor(e, a.verdict.Excuses)
+	rule := ruleOf(u, e.fault.policy)
 	switch {
 	case excuse != nil:
 		c.end(e, Exempted)
@@ -77,8 +78,10 @@ func (c *closing) endOrHold(a *account, e *entry) {
 			e.Ended.Cause = Waived
 		}
 		e.Ended.Reason = excuse.Reason
-	case e.fault.policy != "" && !appliesTo(u, e.fault.policy), hasDroppedDemand(e, u.Contract()):
+	case e.fault.policy != "" && rule == nil, hasDroppedDemand(e, u.Contract()):
 		c.end(e, RuleRemoved)
+	case hasDroppedTag(e, rule, u.Contract()):
+		c.end(e, TagRemoved)
 	case !u.HasPlan() && !isLookedFor(u, e.Code):
 		c.end(e, PlanRemoved)
 	case e.settings.Equal(view.Settings):
@@ -140,11 +143,16 @@ func excuseFor(e *entry, excuses []report.Exemption) *report.Exemption {
 	return nil
 }
 
-// appliesTo reports whether any layer of a unit has a rule.
-func appliesTo(u *project.Unit, id string) bool {
-	return slices.ContainsFunc(u.View().Settings.LayersOf(u), func(layer *project.Layer) bool {
-		return slices.ContainsFunc(slices.Concat(layer.Rules, layer.TypeGuarantees), func(rule *policy.Rule) bool { return rule.ID == id })
-	})
+// ruleOf returns the rule with an id in any layer of a unit, or nil.
+func ruleOf(u *project.Unit, id string) *policy.Rule {
+	for _, layer := range u.View().Settings.LayersOf(u) {
+		for _, rule := range slices.Concat(layer.Rules, layer.TypeGuarantees) {
+			if rule.ID == id {
+				return rule
+			}
+		}
+	}
+	return nil
 }
 
 // endByEarlierSettings tells a mended contract from a relaxed rule: the settings that found a violation are asked again.

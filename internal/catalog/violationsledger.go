@@ -170,6 +170,9 @@ func (l *ledger) openFound(a *account, event Event) []*entry {
 	byFault := make(map[fault]*entry, len(a.open))
 	a.open = slices.DeleteFunc(a.open, func(e *entry) bool { return e.Ended != nil })
 	for _, e := range a.open {
+		if a.isValid() {
+			e.fault.dataset = presentName(e.fault.dataset, e.contract, a.verdict.Document.Contract)
+		}
 		byFault[e.fault] = e
 		e.Contract = cmp.Or(a.id, e.Contract)
 		e.Owner = a.owner

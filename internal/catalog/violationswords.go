@@ -17,6 +17,7 @@ var causeWords = map[Cause]string{
 	Waived:          "not mended: waived",
 	RuleRemoved:     "not mended: its rule was removed or replaced",
 	RuleChanged:     "not mended: the policy or config was changed",
+	TagRemoved:      "not mended: a field lost the tag that the rule goes by",
 	PlanRemoved:     "not mended: its recorded plan was removed",
 	ContractRemoved: "not mended: its contract was removed",
 	ContractSkipped: "not mended: its contract is no longer checked",
