@@ -79,7 +79,7 @@ func (c *Catalog) newDataset(of *Contract, declared *contract.Dataset) *Dataset 
 	declaration := graph.Declaration{Unit: of.Unit, Dataset: declared}
 	if !declared.Output {
 		d.renamed = c.graph.WrittenNames(declaration)
-		for _, supplier := range c.graph.Suppliers(declaration) {
+		for _, supplier := range c.graph.MaySupply(declaration) {
 			if place := c.placeOf(supplier); !slices.Contains(d.Places, place) {
 				d.Places = append(d.Places, place)
 			}

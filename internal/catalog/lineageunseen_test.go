@@ -14,6 +14,8 @@ func TestNoSourceIsLostOrWronglyMasked(t *testing.T) {
 		"gold.hidden.tested":    "people.email transformation",
 		"gold.hidden.hashed":    "people.email transformation masked",
 		"gold.renamed.contact":  "people.email transformation",
+		"gold.crews.badge":      "crews.master aggregation",
+		"gold.crews.latest":     "crews.aboard conditional, crews.hands aggregation, crews.since conditional",
 		"gold.added.email":      "people.email transformation, people.city transformation, runs.id transformation",
 	} {
 		trail := trailOf(t, c, target, Question{Direction: Upstream})
@@ -24,5 +26,24 @@ func TestNoSourceIsLostOrWronglyMasked(t *testing.T) {
 	trail := trailOf(t, c, "gold.counted.runs", Question{Direction: Upstream})
 	if got := roles(trail, trail.Starts[1]); got != "runs rows" {
 		t.Errorf("the rows that a subquery counts: got %q", got)
+	}
+}
+
+func TestATagFollowsAColumnThatItsJobRenames(t *testing.T) {
+	c := New(repotest.Read(t, "testdata/unseen").Load(t, nil))
+	if column := trailOf(t, c, "gold.letters.contact", Question{}).Starts[0]; !column.HasTag("pii") {
+		t.Errorf("it has the tags %q", column.Tags)
+	}
+}
+
+func TestAReaderOfAFolderInsideAnOutputIsOnItsTrail(t *testing.T) {
+	tree := repotest.Tree{
+		".invaract-lint.yaml": "paths: [.]",
+		"writer.yaml":         repotest.Contract("writer", "s3://lake/calls/eu/north"),
+		"reader.yaml":         repotest.Contract("reader", "gold.calls", "s3://lake/calls/eu/north/archive"),
+	}
+	trail := trailOf(t, New(tree.Load(t, nil)), "writer", Question{Direction: Downstream})
+	if gaps := trail.Gaps(trail.Starts[len(trail.Starts)-1]); len(gaps) != 1 || gaps[0].ID != "reader" {
+		t.Errorf("got %+v", gaps)
 	}
 }

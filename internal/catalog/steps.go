@@ -148,7 +148,9 @@ func (s *Step) link(d *Dataset, input plans.StepInput) {
 	role := Role(input.Role)
 	for _, from := range columnsRead(d, input) {
 		isSame := func(l *Link) bool { return l.From == from && l.Role == role }
-		if slices.ContainsFunc(s.Links, isSame) {
+		if at := slices.IndexFunc(s.Links, isSame); at >= 0 {
+			// One part of the column may be hashed, and another not.
+			s.Links[at].Masked = s.Links[at].Masked && input.Masked
 			continue
 		}
 		link := &Link{From: from, Step: s, Role: role, Masked: input.Masked}

@@ -46,6 +46,15 @@ func (g *Graph) Suppliers(input Declaration) []Declaration {
 	return outputs.named(met)
 }
 
+// MaySupply is Suppliers, or if there are none, the outputs in the folders around an input and inside it. Tags flow from those too.
+func (g *Graph) MaySupply(input Declaration) []Declaration {
+	if suppliers := g.Suppliers(input); len(suppliers) > 0 {
+		return suppliers
+	}
+	x, met := g.namesMet(input)
+	return slices.DeleteFunc(x.outputs.named(met), func(output Declaration) bool { return output.Unit == input.Unit })
+}
+
 // Readers returns the inputs that read an output. The output need not be in the graph.
 func (g *Graph) Readers(output Declaration) []Declaration {
 	names := g.namesOf(output)

@@ -27,6 +27,9 @@ func asksOnlyForPresence(e *ir.Expr) bool {
 func (s scope) overElements(e *ir.Expr, path []string) Lineage {
 	array, lambda := e.Args[0], e.Args[1]
 	s.bound[lambda.Variables[0]] = binding{s, array}
+	if e.Is("filter") && s.options.skipsTests {
+		return s.of(array, path...)
+	}
 	if e.Is("filter") {
 		return joined(s.of(array, path...), s.of(lambda.Args[0]))
 	}

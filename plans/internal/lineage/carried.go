@@ -30,15 +30,22 @@ func (t *Tracer) Carried() (carried []Tag) {
 }
 
 func (t *Tracer) carriedBy(s *ir.Statement, output *contract.Dataset) (carried []Tag) {
-	for _, w := range WrittenBy(s) {
-		for _, inside := range memberPaths(w.Value.Type) {
-			for _, source := range t.Of(w, inside...).Sources {
+	carry := func(l Lineage, path []string) {
+		for _, source := range l.Sources {
+			for _, name := range source.Tags {
 				origin := "contract '" + t.contract.ID + "', which derives the field from " + source.String()
-				for _, name := range source.Tags {
-					carried = append(carried, Tag{Dataset: output, Path: slices.Concat(w.Path, inside), Name: name, Origin: origin})
-				}
+				carried = append(carried, Tag{Dataset: output, Path: path, Name: name, Origin: origin})
 			}
 		}
+	}
+	for _, w := range WrittenBy(s) {
+		for _, inside := range memberPaths(w.Value.Type) {
+			carry(t.Of(w, inside...), slices.Concat(w.Path, inside))
+		}
+	}
+	// A column that a statement adds may be one that it removes, under another name.
+	for _, column := range t.storage.alterations[s].Added {
+		carry(t.resolved(t.storedAt(s.Target, column)), []string{column})
 	}
 	return carried
 }

@@ -46,7 +46,13 @@ func (s scope) of(e *ir.Expr, path ...string) Lineage {
 
 // isTest reports whether an argument only decides whether another counts.
 func isTest(e *ir.Expr, arg int) bool {
-	return e.Is(ir.Where) || e.Is(ir.Case) && arg%2 == 0 && arg+1 < len(e.Args)
+	switch {
+	case e.Kind == ir.Aggregate && (e.Name == "max_by" || e.Name == "min_by"):
+		return arg == 1
+	case e.Is(ir.Case):
+		return arg%2 == 0 && arg+1 < len(e.Args)
+	}
+	return e.Is(ir.Where)
 }
 
 func (s scope) all(exprs []*ir.Expr) Lineage {
