@@ -63,7 +63,12 @@ func (s *Snapshot) SameSources(other *Snapshot) bool {
 
 // Freshness says whether the jobs, or what they were recorded with, have changed since. It does not look at ref:// locations.
 func (s *Snapshot) Freshness(c *contract.Contract, jobs []contract.Job, folder Folder) []report.Finding {
-	return s.freshness(nil, c, jobs, folder)
+	return s.freshness(nil, s.editedDeclarations(c), c, jobs, folder)
+}
+
+// JobFreshness is Freshness for the jobs and their files alone. An edited declaration does not count.
+func (s *Snapshot) JobFreshness(c *contract.Contract, jobs []contract.Job, folder Folder) []report.Finding {
+	return s.freshness(nil, nil, c, jobs, folder)
 }
 
 // FreshnessWith is Freshness, and also notices if locations gives a ref:// id another place than when the plan was recorded.
@@ -74,12 +79,12 @@ func (s *Snapshot) FreshnessWith(locations map[string]string, c *contract.Contra
 			moved = append(moved, "the location of ref://"+id)
 		}
 	}
-	return s.freshness(moved, c, jobs, folder)
+	return s.freshness(moved, s.editedDeclarations(c), c, jobs, folder)
 }
 
-// freshness adds to the changes that the caller has found.
-func (s *Snapshot) freshness(changed []string, c *contract.Contract, jobs []contract.Job, folder Folder) (findings []report.Finding) {
-	f := freshness{version: s.plan.Version, folder: folder, changed: changed}
+// freshness adds the changes of the jobs to those of locations and declarations that the caller has found.
+func (s *Snapshot) freshness(locations, declarations []string, c *contract.Contract, jobs []contract.Job, folder Folder) []report.Finding {
+	f := freshness{version: s.plan.Version, folder: folder, changed: locations}
 	if given, _ := s.GivenJob(); given != "" {
 		if hidden := slices.IndexFunc(jobs, func(job contract.Job) bool { return s.passesOver(c, job) }); hidden >= 0 {
 			const message = "the plan was recorded from %s, and not from the contract's job, %s"
@@ -100,17 +105,11 @@ func (s *Snapshot) freshness(changed []string, c *contract.Contract, jobs []cont
 		f.file(source, s.plan.Sources[source], false)
 	}
 	f.surroundings(s.plan.Origin)
-	// An input and an output may be declared alike, and then neither stands for the other.
-	declared := map[string]int{}
-	for _, d := range c.Datasets() {
-		declared[ir.StandInDigest(d)]++
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.plan.StandIns)) {
-		declared[s.plan.StandIns[name]]--
-		if declared[s.plan.StandIns[name]] < 0 {
-			f.changed = append(f.changed, declarationOf(c, name))
-		}
-	}
+	f.changed = append(f.changed, declarations...)
+	return f.findings(c)
+}
+
+func (f *freshness) findings(c *contract.Contract) (findings []report.Finding) {
 	if f.changed != nil {
 		findings = append(findings, stale(c, "%s changed after the plan was recorded", strings.Join(f.changed, " and ")))
 	}
@@ -122,6 +121,22 @@ func (s *Snapshot) freshness(changed []string, c *contract.Contract, jobs []cont
 			Fix("Run 'invaract-lint record --check' where the job is. For a jar, list its source files under the job's 'sources'."))
 	}
 	return findings
+}
+
+// editedDeclarations words those from which the plan's stand-ins would no longer be built alike.
+func (s *Snapshot) editedDeclarations(c *contract.Contract) (edited []string) {
+	// An input and an output may be declared alike, and then neither stands for the other.
+	declared := map[string]int{}
+	for _, d := range c.Datasets() {
+		declared[ir.StandInDigest(d)]++
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.plan.StandIns)) {
+		declared[s.plan.StandIns[name]]--
+		if declared[s.plan.StandIns[name]] < 0 {
+			edited = append(edited, declarationOf(c, name))
+		}
+	}
+	return edited
 }
 
 // declarationOf words what a dataset's stand-in is built from.
