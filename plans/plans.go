@@ -9,7 +9,6 @@ import (
 
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/rulespec"
-	"github.com/invaract/invaract-lint/plans/internal/fingerprint"
 	"github.com/invaract/invaract-lint/plans/internal/ir"
 	"github.com/invaract/invaract-lint/plans/internal/lineage"
 	"github.com/invaract/invaract-lint/plans/internal/prove"
@@ -104,31 +103,6 @@ func (s *Snapshot) Verify(c *contract.Contract, settings Settings) ([]report.Fin
 		proofs = append(proofs, result.Proof)
 	}
 	return verify.Verify(s.plan, c, declarations, given, results), proofs
-}
-
-// Diff returns the changes of logic since an earlier snapshot. c is the later contract.
-func (s *Snapshot) Diff(earlier *Snapshot, c *contract.Contract, locations map[string]string) []report.Change {
-	before, after := spelledAlike(earlier.plan, s.plan, locations)
-	return changesOf(fingerprint.Diff(before, after), c, locations)
-}
-
-func changesOf(differences []fingerprint.Difference, c *contract.Contract, locations map[string]string) (changes []report.Change) {
-	if differences == nil {
-		return nil
-	}
-	places := ir.NewPlaces(c, locations)
-	for _, d := range differences {
-		d.Contract = c.ID
-		d.Level = report.Patch
-		d.Dataset = d.Location
-		if output := places.Best(ir.Dataset{Path: d.Location, Table: d.Location}, ir.Target).Dataset; output != nil {
-			d.Dataset = output.Name
-		} else if len(c.Outputs) == 1 {
-			d.Dataset = c.Outputs[0].Name
-		}
-		changes = append(changes, d.Change)
-	}
-	return changes
 }
 
 // Notes says why the job may do something else in production.

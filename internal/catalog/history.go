@@ -47,6 +47,7 @@ type HistoryGapKind string
 // The kinds of gap.
 const (
 	GapShallow            HistoryGapKind = "shallow"
+	GapReplaced           HistoryGapKind = "replaced"
 	GapNotInClone         HistoryGapKind = "notInClone"
 	GapNoHistory          HistoryGapKind = "noHistory"
 	GapContractUnreadable HistoryGapKind = "contractUnreadable"
@@ -64,7 +65,7 @@ const (
 // It is empty without Git. The contracts share one reading of the commits and their trees.
 func (c *Catalog) Histories(limit int) (map[*Contract]*History, error) {
 	histories := map[*Contract]*History{}
-	p, err := c.readPast()
+	p, err := readPast(c.View)
 	if errors.Is(err, errNoGit) {
 		return histories, nil
 	}

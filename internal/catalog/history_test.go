@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,8 +41,12 @@ func TestAChangeReachesAColumnThroughAStagingTable(t *testing.T) {
 	c := faresClone(t)
 	c.record("staged", "Start", "--amend")
 	c.record("staged-raised", "Raise")
-	c.expect("fares.fare", "Raise: column", started)
+	h := c.expect("fares.fare", "Raise: column", started)
+	if change := h.Entries[0].Changes[0]; change.Dataset != "gold.staging" || change.Field != "charged" {
+		t.Errorf("the change is put down to %s.%s", change.Dataset, change.Field)
+	}
 	c.expect("fares.route", started)
+	c.expect("gold.fares", "Raise: column", "Start: schema")
 }
 
 func TestAnInputsColumnIsNotTheOutputs(t *testing.T) {
@@ -219,7 +224,7 @@ func TestAShallowCloneSaysWhereItEnds(t *testing.T) {
 	c.record("start", "Lower")
 	shallow := c.cloned("--depth=2")
 	for _, target := range []string{"gone", "fares.gone"} {
-		if _, err := shallow.catalog().Log(target); err == nil || !strings.Contains(err.Error(), "--unshallow") {
+		if _, _, err := Log(shallow.view(), target); err == nil || !strings.Contains(err.Error(), "--unshallow") {
 			t.Errorf("log %s does not say that the clone is shallow: %v", target, err)
 		}
 	}
@@ -263,7 +268,7 @@ func TestWithoutCommitsOrGit(t *testing.T) {
 	c.expect("a.id", "[planMissing]", "[noHistory]")
 
 	plain := New(tree.Load(t, nil))
-	if _, err := plain.Log("a"); err == nil || !strings.Contains(err.Error(), "not a Git repository") {
+	if _, _, err := Log(plain.View, "a"); err == nil || !strings.Contains(err.Error(), "not a Git repository") {
 		t.Errorf("without Git, the error is %v", err)
 	}
 	if histories, err := plain.Histories(5); len(histories) != 0 || err != nil {
@@ -274,7 +279,7 @@ func TestWithoutCommitsOrGit(t *testing.T) {
 func TestLogNamesWhatIsNear(t *testing.T) {
 	c := faresClone(t)
 	for target, want := range map[string]string{"faers": "'fares'", "fares.faer": "'fare'", "gold.fares.rout": "'route'"} {
-		if _, err := c.catalog().Log(target); err == nil || !strings.Contains(err.Error(), "Did you mean "+want) {
+		if _, _, err := Log(c.view(), target); err == nil || !strings.Contains(err.Error(), "Did you mean "+want) {
 			t.Errorf("log %s: the error is %v, want it to suggest %s", target, err, want)
 		}
 	}
@@ -296,5 +301,67 @@ func TestHistoriesKeepTheLatest(t *testing.T) {
 	}
 	if got := outline(fares); got != "Trim: column\nRaise: column" || !fares.More {
 		t.Errorf("fares has\n%s\nand more: %t", got, fares.More)
+	}
+}
+
+func TestLogSaysThatItIgnoresAReplacedCommit(t *testing.T) {
+	c := faresClone(t)
+	c.record("raised", "Raise")
+	c.git("checkout", "-q", "--orphan", "imported")
+	c.commit("Import")
+	c.git("replace", "--graft", "HEAD", "main")
+	c.expect("fares.fare", "Import: schema column", "[replaced]")
+
+	c.git("replace", "-d", "HEAD")
+	c.expect("fares.fare", "Import: schema column")
+	c.write(repotest.Tree{".git/info/grafts": c.git("rev-parse", "HEAD") + " " + c.git("rev-parse", "main")})
+	c.expect("fares.fare", "Import: schema column", "[replaced]")
+}
+
+func TestLogParsesOnlyWhatItsTargetMayName(t *testing.T) {
+	c := faresClone(t)
+	c.write(repotest.Tree{"a.yaml": repotest.Contract("a", "gold.a"), "b.yaml": repotest.Contract("b", "fares.route")})
+	c.commit("Others")
+	for _, target := range []string{"fares.fare", "gold.fares.fare", faresFile} {
+		near, found := findNear(c.view(), target)
+		if found == nil {
+			t.Fatalf("%s takes the whole catalog", target)
+		}
+		var names []string
+		for _, u := range near.View.Units() {
+			names = append(names, u.Name)
+		}
+		if !slices.Contains(names, faresFile) || slices.Contains(names, "a.yaml") {
+			t.Errorf("near %s are %v", target, names)
+		}
+	}
+	if h := c.log("fares.route"); h.Contract != "b" {
+		t.Errorf("the longest name is b's location, but the log is of %s", h.Contract)
+	}
+}
+
+func TestAnEditedDeclarationHidesNoEditedJob(t *testing.T) {
+	c := faresClone(t)
+	c.replace(faresFile, "price, type: double", "price, type: float")
+	c.commit("Narrow")
+	c.replace(faresJob, "1.1D", "1.2D")
+	c.commit("Edit")
+	c.expect("fares", "Edit: [planStale]", "Narrow: schema", "Start: schema")
+}
+
+func TestATableThatIsNotReadBackChangesNoColumn(t *testing.T) {
+	c := faresClone(t)
+	for _, revision := range []string{"staged", "staged-raised"} {
+		c.write(recording(t, revision))
+		// The job still reads gold.staging, but writes elsewhere, and a column with the name of the output's.
+		c.replace(faresPlan, `"verb": "write", "table": "gold.staging"`, `"verb": "write", "table": "gold.audit"`)
+		c.replace(faresPlan, "charged", "fare")
+		c.commit(revision)
+	}
+	if e := c.log("fares.fare").Entries[0]; e.Subject != "staged" {
+		t.Errorf("%s is listed for %v", e.Subject, e.Changes)
+	}
+	if change := c.log("fares").Entries[0].Changes[0]; change.Dataset != "gold.audit" {
+		t.Errorf("the change is put down to %s", change.Dataset)
 	}
 }

@@ -44,7 +44,7 @@ func (s *scope) feeders(v *version) (feeders []plans.Step) {
 }
 
 // changesOneOf reports whether a change of logic may be to one of some steps.
-// It cannot go by the dataset, since a change to an undeclared one is put down to the contract's only output.
+// It cannot go by the dataset, since a change to an undeclared one may be put down to the contract's only output.
 func changesOneOf(steps []plans.Step, c report.Change) bool {
 	return !isOfSchema(c) && slices.ContainsFunc(steps, func(step plans.Step) bool {
 		return c.Field == "" || step.Field != "" && overlaps(step.Field, c.Field)

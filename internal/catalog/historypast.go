@@ -26,11 +26,15 @@ type past struct {
 	commits []*gitrepo.Ancestor
 	// configNames holds the places of the config, of which a commit uses the first that it has.
 	configNames []string
-	documents   project.Cache
+	// replaced holds the commits for which git log shows others.
+	replaced  []gitrepo.ID
+	documents project.Cache
 
 	lock   sync.Mutex
 	states map[*gitrepo.Ancestor]func() *commitState
 	moves  map[[2]*gitrepo.Ancestor]func() (map[string]string, error)
+	// deletions holds, by a commit's index, the files of the contracts that it deleted, by their ids.
+	deletions []func() map[string]string
 }
 
 // commitState is the files of a commit, under its own config.
@@ -40,15 +44,15 @@ type commitState struct {
 	configProblem *HistoryGap
 }
 
-func (c *Catalog) readPast() (*past, error) {
-	repo := c.View.Files.Repo
+func readPast(view *project.View) (*past, error) {
+	repo := view.Files.Repo
 	if repo == nil {
 		return nil, errNoGit
 	}
 	p := &past{
-		workTree:    c.View,
+		workTree:    view,
 		repo:        repo,
-		configNames: configNames(c.View),
+		configNames: configNames(view),
 		states:      map[*gitrepo.Ancestor]func() *commitState{},
 		moves:       map[[2]*gitrepo.Ancestor]func() (map[string]string, error){},
 	}
@@ -57,6 +61,8 @@ func (c *Catalog) readPast() (*past, error) {
 	if err != nil && !errors.Is(err, gitrepo.ErrUnknownRevision) {
 		return nil, fmt.Errorf("the history cannot be read: %w. Run 'git fsck'", err)
 	}
+	p.replaced = repo.ReplacedAmong(p.commits)
+	p.deletions = make([]func() map[string]string, len(p.commits))
 	return p, nil
 }
 

@@ -88,6 +88,11 @@ func (c *clone) cloned(flags ...string) *clone {
 
 func (c *clone) catalog() *Catalog {
 	c.Helper()
+	return New(c.view())
+}
+
+func (c *clone) view() *project.View {
+	c.Helper()
 	root, err := source.Open(c.dir, nil)
 	if err != nil {
 		c.Fatal(err)
@@ -97,12 +102,12 @@ func (c *clone) catalog() *Catalog {
 	if view == nil {
 		c.Fatal(findings)
 	}
-	return New(view)
+	return view
 }
 
 func (c *clone) log(target string) *History {
 	c.Helper()
-	histories, err := c.catalog().Log(target)
+	histories, _, err := Log(c.view(), target)
 	if err != nil || len(histories) != 1 {
 		c.Fatalf("log %s: %d histories, %v", target, len(histories), err)
 	}

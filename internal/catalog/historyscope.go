@@ -111,8 +111,9 @@ func (s *scope) filter(changes []report.Change, old, now *version) (kept []repor
 	holders := slices.Concat(s.holders(old), s.holders(now))
 	declared := slices.Concat(old.unit.Contract().Datasets(), now.unit.Contract().Datasets())
 	feeders := sync.OnceValue(func() []plans.Step { return slices.Concat(s.feeders(old), s.feeders(now)) })
+	knowsFeeders := old.plan() != nil && now.plan() != nil
 	for _, c := range changes {
-		if holders != nil && (s.bearsOn(c, holders, declared) || changesOneOf(feeders(), c)) {
+		if holders != nil && (s.bearsOn(c, holders, declared, knowsFeeders) || changesOneOf(feeders(), c)) {
 			kept = append(kept, c)
 		}
 	}
@@ -120,7 +121,7 @@ func (s *scope) filter(changes []report.Change, old, now *version) (kept []repor
 }
 
 // bearsOn counts all that is not known to be about something else. So a change to the choice of rows bears on every column.
-func (s *scope) bearsOn(c report.Change, holders, declared []*contract.Dataset) bool {
+func (s *scope) bearsOn(c report.Change, holders, declared []*contract.Dataset, knowsFeeders bool) bool {
 	isChanged := func(d *contract.Dataset) bool { return d.Name == c.Dataset }
 	switch {
 	case isOfSchema(c) && c.Dataset == "":
@@ -128,7 +129,8 @@ func (s *scope) bearsOn(c report.Change, holders, declared []*contract.Dataset) 
 	case c.OnInput != s.ofInputs:
 		return false
 	case !slices.ContainsFunc(declared, isChanged):
-		return true // the job may read back what it does there
+		// The job may read back what it does there. Only plans say which columns it reads.
+		return c.Field == "" || s.field == "" || !knowsFeeders
 	case !slices.ContainsFunc(holders, isChanged):
 		return false
 	}

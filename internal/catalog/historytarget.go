@@ -7,6 +7,7 @@ import (
 
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/repo/project"
+	"github.com/invaract/invaract-lint/report"
 )
 
 // subject is a contract whose history a target asks for, and the part of it.
@@ -15,17 +16,29 @@ type subject struct {
 	scope scope
 }
 
-// Log returns the history of a target, which need not exist any more.
-// There are several if contracts share the id or the location.
-func (c *Catalog) Log(target string) ([]*History, error) {
-	p, err := c.readPast()
+// Log returns the history of a target, which need not exist any more. There are several if contracts share the id or
+// the location. With an error too, leftOut says which contracts that the target might name could not be read.
+func Log(view *project.View, target string) (_ []*History, leftOut []report.Finding, _ error) {
+	p, err := readPast(view)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	// To parse every contract takes nearly as long as the walk, and most targets need only a few.
+	if near, t := findNear(view, target); t != nil {
+		if histories, err := p.histories(p.subjectsOf(t), target); err == nil {
+			return histories, near.LeftOut(), nil
+		}
+	}
+	all := New(view)
+	histories, err := all.log(p, target)
+	return histories, all.LeftOut(), err
+}
+
+func (c *Catalog) log(p *past, target string) ([]*History, error) {
 	t, refusal := c.Find(target)
 	if refusal == nil {
 		var histories []*History
-		if histories, refusal = p.histories(c.subjectsOf(p, t), target); refusal == nil {
+		if histories, refusal = p.histories(p.subjectsOf(t), target); refusal == nil {
 			return histories, nil
 		}
 	}
@@ -41,7 +54,7 @@ func (c *Catalog) Log(target string) ([]*History, error) {
 	return nil, refusal
 }
 
-func (c *Catalog) subjectsOf(p *past, t *Target) (subjects []subject) {
+func (p *past) subjectsOf(t *Target) (subjects []subject) {
 	for _, each := range t.Contracts {
 		subjects = append(subjects, subject{p.today(each.Unit), scope{field: t.Field}})
 	}

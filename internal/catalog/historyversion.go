@@ -38,8 +38,13 @@ func absentVersion(name, id string) *version {
 	return v
 }
 
-// today returns the version in the working tree.
-func (p *past) today(u *project.Unit) *version { return p.newVersion(p.state(nil), u, "") }
+// today returns the version in the working tree. The unit may be that of a narrowed view.
+func (p *past) today(u *project.Unit) *version {
+	if !u.IsUpstream() {
+		u = p.workTree.UnitAt(u.File)
+	}
+	return p.newVersion(p.state(nil), u, "")
+}
 
 func (p *past) newVersion(state *commitState, u *project.Unit, laterID string) *version {
 	v := &version{name: u.Name, id: cmp.Or(u.ID(), laterID), unit: u}
@@ -162,9 +167,8 @@ func (v *version) recordingProblem() *HistoryGap {
 // staleness looks only at the job. An edited declaration is listed as a change in its own right,
 // and to judge an inherited one would take all the commit's contracts.
 func staleness(u *project.Unit, plan *plans.Snapshot) *HistoryGap {
-	for _, f := range plan.Freshness(u.Contract(), u.Jobs(), u.Folder()) {
-		// The message names the declarations last.
-		if f.Code == report.PlanStale && !strings.HasPrefix(f.Message, "the declaration of ") {
+	for _, f := range plan.JobFreshness(u.Contract(), u.Jobs(), u.Folder()) {
+		if f.Code == report.PlanStale {
 			return &HistoryGap{GapPlanStale, "the job was edited without a new recording, so what it does is unknown"}
 		}
 		if f.Code == report.PlanFreshnessUnverified {
@@ -221,7 +225,10 @@ func (p *past) earlierVersion(v *version, later, earlier *gitrepo.Ancestor) (*ve
 	if name := names[v.name]; name != "" {
 		return p.newVersion(state, state.UnitAt(state.Files.Named(name)), v.id), nil
 	}
-	return absentVersion(v.name, v.id), err
+	if err != nil {
+		return nil, err
+	}
+	return p.beforeSplitMove(v, earlier), nil
 }
 
 // unitIn returns nil if there is no such file. The error says that the clone lacks a folder on the way.

@@ -35,6 +35,10 @@ func (p *past) follow(today *version, s *scope, limit int) *History {
 		w.note(HistoryGap{GapNoHistory, reason})
 		return h
 	}
+	for _, id := range p.replaced {
+		const message = "%.7s is read as it was committed, so what 'git replace' or a graft puts in its place is not shown"
+		w.note(HistoryGap{GapReplaced, fmt.Sprintf(message, id)})
+	}
 	if head, err := p.earlierVersion(today, nil, p.commits[0]); err != nil {
 		w.noteEnd(p.commits[0], err)
 	} else {

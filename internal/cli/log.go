@@ -19,11 +19,10 @@ func (c *logCommand) Run(a *app) error {
 		return err
 	}
 	defer view.Files.Close()
-	repository := catalog.New(view)
-	for _, gap := range repository.LeftOut() {
+	histories, leftOut, err := catalog.Log(view, c.Target)
+	for _, gap := range leftOut {
 		a.warn("%s: %s", gap.File, gap.Message)
 	}
-	histories, err := repository.Log(c.Target)
 	if err != nil {
 		return err
 	}
