@@ -71,11 +71,11 @@ func checksOf(text []byte) (checks []Check, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	events := []jsontree.Value{tree}
+	events := slices.Values([]jsontree.Value{tree})
 	if tree.Kind == jsontree.List {
-		events = tree.Items
+		events = tree.Items()
 	}
-	for _, event := range events {
+	for event := range events {
 		kind := valueAt(event, "eventType").Text
 		switch {
 		case event.Kind != jsontree.Object:
@@ -92,11 +92,7 @@ func checksOf(text []byte) (checks []Check, _ error) {
 // valueAt follows keys into objects, and returns null if one is missing.
 func valueAt(v jsontree.Value, keys ...string) jsontree.Value {
 	for _, key := range keys {
-		at := slices.IndexFunc(v.Items, func(item jsontree.Value) bool { return item.Key == key })
-		if at < 0 {
-			return jsontree.Value{}
-		}
-		v = v.Items[at]
+		v = v.Get(key)
 	}
 	return v
 }
@@ -123,7 +119,7 @@ func invaractCheck(event jsontree.Value) Check {
 // openLineageChecks returns a check for each output that has Invaract's facet with a contract.
 func openLineageChecks(event jsontree.Value) (checks []Check) {
 	moment, _ := time.Parse(time.RFC3339, textAt(event, "eventTime")) // without one, the order in the file decides
-	for _, output := range valueAt(event, "outputs").Items {
+	for output := range valueAt(event, "outputs").Items() {
 		facet := valueAt(output, "facets", "invaract_contract")
 		check := Check{Contract: textAt(facet, "contract"), Run: textAt(event, "run", "runId"), Time: moment, OverallOnly: true}
 		if check.Contract == "" {

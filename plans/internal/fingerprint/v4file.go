@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/invaract/invaract-lint/plans/internal/ir"
@@ -112,26 +113,27 @@ func Decode(data []byte) ([]Write, error) {
 func writesOf(tree jsontree.Value) ([]Write, error) {
 	r := &jsontree.Reader{}
 	file := r.Members(tree, "the file")
-	given := []jsontree.Value{tree}
+	given := slices.Values([]jsontree.Value{tree})
 	switch inEvent, list := file.Take("fingerprints"), file.Typed("writes", jsontree.List); {
 	case inEvent.Kind != jsontree.Null:
-		given[0] = inEvent
+		given = slices.Values([]jsontree.Value{inEvent})
 	case file.Text("eventType") != "":
 		return nil, ErrNoFingerprints
 	case list.Kind != jsontree.Null:
-		given = list.Items
+		given = list.Items()
 	}
-	writes := make([]Write, len(given))
-	for i, each := range given {
-		writes[i] = readWrite(r.Members(each, "a write"))
+	writes := []Write{}
+	for each := range given {
+		w := readWrite(r.Members(each, "a write"))
 		switch {
 		case r.Err != nil:
 			return nil, r.Err
-		case writes[i].isDamaged():
+		case w.isDamaged():
 			return nil, errors.New("it lacks 'version', or a hash is missing or is not 64 hex digits")
-		case writes[i].Version != Version:
-			return nil, &VersionError{writes[i].Version}
+		case w.Version != Version:
+			return nil, &VersionError{w.Version}
 		}
+		writes = append(writes, w)
 	}
 	return writes, nil
 }
@@ -148,16 +150,16 @@ func readWrite(o jsontree.Members) Write {
 	if mutation := o.Take("rowMutation"); mutation.Kind != jsontree.Null {
 		w.RowMutation = new(digestOf(mutation))
 	}
-	for _, input := range o.Typed("inputs", jsontree.Object).Items {
-		w.Inputs[input.Key] = digestOf(input)
+	for name, input := range o.Typed("inputs", jsontree.Object).Entries() {
+		w.Inputs[name] = digestOf(input)
 	}
-	for _, output := range o.Typed("outputs", jsontree.Object).Items {
+	for name, output := range o.Typed("outputs", jsontree.Object).Entries() {
 		parts := o.Members(output, "an output")
 		column := Column{Expression: digestOf(parts.Take("expression")), Lineage: digestOf(parts.Take("lineage")), Combined: digestOf(parts.Take("combined"))}
 		if random := parts.Typed("nonDeterministic", jsontree.Bool); random.Kind != jsontree.Null {
 			column.NonDeterministic = new(random.Text == "true")
 		}
-		w.Outputs[output.Key] = column
+		w.Outputs[name] = column
 	}
 	return w
 }

@@ -34,14 +34,14 @@ func Decode(data []byte) (*Plan, error) {
 		return nil, errors.New("it lacks 'version', 'jobs' or 'statements'")
 	}
 	p.Version = version
-	for i, raw := range statements.Items {
+	for raw := range statements.Items() {
 		s := d.statement(raw)
 		p.Statements = append(p.Statements, s)
 		if s.Verb == ReadBack {
 			d.readBacks = append(d.readBacks, s.Query)
 		}
 		if d.Err != nil {
-			return nil, fmt.Errorf("statement %d: %w", i+1, d.Err)
+			return nil, fmt.Errorf("statement %d: %w", len(p.Statements), d.Err)
 		}
 	}
 	return p, nil
@@ -70,7 +70,7 @@ func (o object) origin() Origin {
 		Sources: o.TextMap("sources"), Folders: o.TextMap("folders"), Present: o.Texts("present"), Absent: o.Texts("absent"),
 		StandIns: o.TextMap("standIns"), Refs: o.TextMap("refs"), Stubs: o.Texts("stubs"), Notes: o.Texts("notes"),
 	}
-	for _, raw := range o.List("jobs") {
+	for raw := range o.Each(o.List("jobs")) {
 		job := o.d.object(raw, "a job")
 		origin.Jobs = append(origin.Jobs, Job{job.Text("path"), job.Text("digest"), job.Text("settings"), job.Flag("given"), job.Flag("givenArgs")})
 		job.Close()
@@ -105,7 +105,7 @@ func (d *decoder) statement(raw jsontree.Value) *Statement {
 	o := d.object(raw, "a statement")
 	defer o.Close()
 	d.shared = map[string]*Node{}
-	for _, each := range o.List("shared") {
+	for each := range d.Each(o.List("shared")) {
 		shared := d.object(each, "a shared plan")
 		d.shared[shared.Text("name")] = shared.child("plan", nil)
 		shared.Close()
@@ -119,7 +119,7 @@ func (d *decoder) statement(raw jsontree.Value) *Statement {
 	s.VaryingFolder = o.Flag("varyingFolder")
 	in := (*scope)(nil).withOutputs(s.Existing, s.Query)
 	s.Condition = o.optional("condition", in)
-	for _, each := range o.List("clauses") {
+	for each := range d.Each(o.List("clauses")) {
 		s.Clauses = append(s.Clauses, d.clause(each, in))
 	}
 	if d.Err == nil {
@@ -136,8 +136,8 @@ func (d *decoder) clause(raw jsontree.Value, in *scope) Clause {
 	o := d.object(raw, "a clause")
 	defer o.Close()
 	c := Clause{When: When(o.Text("when")), Then: Action(o.Text("then")), Condition: o.optional("condition", in)}
-	for _, each := range o.List("set") {
-		if pair := d.exprs(d.As(each, jsontree.List, "an assignment").Items, in); len(pair) == 2 {
+	for each := range d.Each(o.List("set")) {
+		if pair := d.exprs(d.As(each, jsontree.List, "an assignment"), in); len(pair) == 2 {
 			c.Set = append(c.Set, Assignment{pair[0], pair[1]})
 		} else {
 			d.Fail("an assignment is not a field and a value")
@@ -168,15 +168,7 @@ func (d *decoder) node(raw jsontree.Value, outer *scope) (*Node, *columnList) {
 		n.Dataset = o.dataset()
 		n.GivenSchema = o.Flag("givenSchema")
 	}
-	inputs := o.List("inputs")
-	if input := o.Take("input"); input.Kind != jsontree.Null {
-		inputs = append([]jsontree.Value{input}, inputs...)
-	}
-	scopes := make([]scope, len(inputs))
-	for i, each := range inputs {
-		input, output := d.node(each, inputScope(n, i, outer))
-		n.Inputs, scopes[i].columnList = append(n.Inputs, input), output
-	}
+	scopes := o.inputs(n, outer)
 	in := outer
 	for i := range slices.Backward(scopes) {
 		scopes[i].outer, in = in, &scopes[i]
@@ -189,8 +181,8 @@ func (d *decoder) node(raw jsontree.Value, outer *scope) (*Node, *columnList) {
 	} else {
 		n.Columns, n.Exprs = d.columns(o.List("columns")), d.exprs(o.List("args"), in)
 	}
-	for _, row := range o.List("rows") {
-		n.Rows = append(n.Rows, d.exprs(d.As(row, jsontree.List, "a row").Items, in))
+	for row := range d.Each(o.List("rows")) {
+		n.Rows = append(n.Rows, d.exprs(d.As(row, jsontree.List, "a row"), in))
 	}
 	takesLabel := n.setLabel(label)
 	if d.Err == nil {
@@ -208,6 +200,23 @@ func (d *decoder) node(raw jsontree.Value, outer *scope) (*Node, *columnList) {
 	}
 	output.columns = n.sealOver(output.columns)
 	return n, output
+}
+
+// inputs gives the node its inputs, and returns a scope of each one's output.
+func (o object) inputs(n *Node, outer *scope) (scopes []scope) {
+	add := func(raw jsontree.Value) {
+		input, output := o.d.node(raw, inputScope(n, len(n.Inputs), outer))
+		n.Inputs = append(n.Inputs, input)
+		scopes = append(scopes, scope{columnList: output})
+	}
+	further := o.List("inputs")
+	if first := o.Take("input"); first.Kind != jsontree.Null {
+		add(first)
+	}
+	for raw := range o.Each(further) {
+		add(raw)
+	}
+	return scopes
 }
 
 // NewUse returns a node that stands for a shared one.
@@ -229,9 +238,12 @@ func (d *decoder) use(n *Node, name string) *Node {
 	return use
 }
 
-func (d *decoder) columns(list []jsontree.Value) []*Column {
-	columns := slices.Grow([]*Column(nil), len(list))
-	for _, raw := range list {
+// roomFor says how many columns to make room for. It is bounded, since the items may turn out to be no columns.
+func roomFor(list jsontree.Value) int { return min(list.Len(), 1<<16) }
+
+func (d *decoder) columns(list jsontree.Value) []*Column {
+	columns := slices.Grow([]*Column(nil), roomFor(list))
+	for raw := range d.Each(list) {
 		o := d.object(raw, "a column")
 		columns = append(columns, &Column{Name: o.Text("name"), Type: o.dataType()})
 		o.Close()
@@ -239,9 +251,10 @@ func (d *decoder) columns(list []jsontree.Value) []*Column {
 	return columns
 }
 
-func (d *decoder) computed(n *Node, list []jsontree.Value, in *scope) {
-	n.Columns, n.Exprs = slices.Grow(n.Columns, len(list)), slices.Grow(n.Exprs, len(list))
-	for _, raw := range list {
+func (d *decoder) computed(n *Node, list jsontree.Value, in *scope) {
+	room := roomFor(list)
+	n.Columns, n.Exprs = slices.Grow(n.Columns, room), slices.Grow(n.Exprs, room)
+	for raw := range d.Each(list) {
 		var (
 			name string
 			e    *Expr
@@ -265,9 +278,9 @@ func (o object) optional(key string, in *scope) *Expr {
 	return nil
 }
 
-func (d *decoder) exprs(list []jsontree.Value, in *scope) []*Expr {
-	all := slices.Grow([]*Expr(nil), len(list))
-	for _, raw := range list {
+func (d *decoder) exprs(list jsontree.Value, in *scope) []*Expr {
+	all := slices.Grow([]*Expr(nil), list.Len())
+	for raw := range d.Each(list) {
 		all = append(all, d.expr(raw, in))
 	}
 	return all
@@ -282,7 +295,10 @@ func (d *decoder) expr(raw jsontree.Value, in *scope) *Expr {
 			d.Fail("no column '%s' is in scope", raw.Text)
 			c = &Column{}
 		}
-		return c.Expr()
+		if c.reference == nil {
+			c.reference = c.Expr()
+		}
+		return c.reference
 	}
 	o := d.object(raw, "an expression")
 	defer o.Close()
@@ -292,7 +308,7 @@ func (d *decoder) expr(raw jsontree.Value, in *scope) *Expr {
 		e.setLabel(o.Text(string(e.Kind)))
 	} else if o.Has("literal") {
 		value := o.Take("literal")
-		e = &Expr{Kind: Literal, Value: value.Text, Null: value.Kind == jsontree.Null}
+		e.Kind, e.Value, e.Null = Literal, value.Text, value.Kind == jsontree.Null
 		if value.Kind >= jsontree.List {
 			d.Fail("a literal is a list or an object")
 		}

@@ -224,6 +224,9 @@ type Column struct {
 	// Node.Columns[Index] is this column. Node is nil for a lambda's variable.
 	Node  *Node
 	Index int
+
+	// reference is the one expression that stands for the column wherever a file names it.
+	reference *Expr
 }
 
 // Seal completes a node whose inputs and columns are in place.

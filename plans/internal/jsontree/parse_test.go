@@ -10,9 +10,11 @@ import (
 
 func plain(v Value) any {
 	list, object := []any{}, map[string]any{}
-	for _, item := range v.Items {
-		each := plain(item)
-		list, object[item.Key] = append(list, each), each
+	for item := range v.Items() {
+		list = append(list, plain(item))
+	}
+	for key, item := range v.Entries() {
+		object[key] = plain(item)
 	}
 	return [...]any{nil, v.Text == "true", json.Number(v.Text), v.Text, list, object}[v.Kind]
 }
@@ -20,6 +22,7 @@ func plain(v Value) any {
 func FuzzAgreesWithTheStandardLibrary(f *testing.F) {
 	for _, seed := range []string{
 		`{"a": [1, -2.5e3, true, false, null, "x", {}, []], "a": "again"}`, `"é\u00e9\n\\\""`, "\"\xff\"", " 7\r\n",
+		`{"\u0061": [[0, 10], {"é": "\t"}], "b": "[,"}`,
 		``, `[1,]`, `[,1]`, `{"a":1,}`, `{"a" 1}`, `{1:2}`, `[1 2]`, `01`, `1.`, `-`, `nul`, `"a`, `"a\`, `"\x"`, "\"\t\"", `{} x`, "1\x00", `[}`,
 		strings.Repeat("[", deepest) + strings.Repeat("]", deepest), strings.Repeat("[", deepest+1) + strings.Repeat("]", deepest+1),
 	} {

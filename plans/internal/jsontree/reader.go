@@ -2,6 +2,8 @@ package jsontree
 
 import (
 	"fmt"
+	"iter"
+	"slices"
 	"strconv"
 )
 
@@ -24,32 +26,41 @@ func (r *Reader) As(v Value, kind Kind, what string) Value {
 	return v
 }
 
+// Each visits the items of a list until there is an error, so that nothing more is built of a damaged file.
+func (r *Reader) Each(list Value) iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		for item := range list.Items() {
+			if r.Err != nil || !yield(item) {
+				return
+			}
+		}
+	}
+}
+
 // Members is an object from which keys are taken, so that what is left is unknown.
 type Members struct {
 	*Reader
-	items []Value
+	doc *document
+	// start and end bound the object's tokens.
+	start, end uint32
 }
 
 // Members opens an object.
 func (r *Reader) Members(v Value, what string) Members {
-	return Members{r, r.As(v, Object, what).Items}
+	start, end := r.As(v, Object, what).inside(Object)
+	return Members{r, v.doc, start, end}
 }
 
 // Has reports whether a key is present, even as null.
-func (m Members) Has(key string) bool {
-	for i := range m.items {
-		if m.items[i].Key == key {
-			return true
-		}
-	}
-	return false
-}
+func (m Members) Has(key string) bool { return m.doc.findKey(key, m.start, m.end) < m.end }
 
 // Take returns null for an absent key, and the last value of a repeated one.
 func (m Members) Take(key string) (v Value) {
-	for i := range m.items {
-		if item := &m.items[i]; item.Key == key && !item.taken {
-			item.taken, v = true, *item
+	for at := m.start; at < m.end; at = m.doc.after(at + 1) {
+		t := &m.doc.tokens[at]
+		if int(t.end-t.start) == len(key) && !t.taken && m.doc.textOf(at) == key {
+			t.taken = true
+			v = m.doc.value(at + 1)
 		}
 	}
 	return v
@@ -71,25 +82,33 @@ func (m Members) Text(key string) string { return m.Typed(key, String).Text }
 func (m Members) Flag(key string) bool { return m.Typed(key, Bool).Text == "true" }
 
 // List takes a list.
-func (m Members) List(key string) []Value { return m.Typed(key, List).Items }
+func (m Members) List(key string) Value { return m.Typed(key, List) }
 
 // Int takes a whole number.
 func (m Members) Int(key string) int {
 	text := m.Typed(key, Number).Text
+	if text == "" {
+		return 0
+	}
 	n, err := strconv.Atoi(text)
-	if err != nil && text != "" {
+	if err != nil {
 		m.Fail("'%s' is not a whole number", key)
 	}
 	return n
 }
 
 // Texts takes a list of strings.
-func (m Members) Texts(key string) (all []string) {
-	for _, item := range m.List(key) {
-		all = append(all, item.Text)
+func (m Members) Texts(key string) []string {
+	list := m.List(key)
+	for item := range list.Items() {
 		if item.Kind != String {
 			m.As(item, String, "an item of '"+key+"'")
+			return nil
 		}
+	}
+	all := slices.Grow([]string(nil), list.Len())
+	for item := range list.Items() {
+		all = append(all, item.Text)
 	}
 	return all
 }
@@ -100,21 +119,23 @@ func (m Members) TextMap(key string) map[string]string {
 	if given.Kind == Null {
 		return nil
 	}
-	entries := make(map[string]string, len(given.Items))
-	for _, item := range given.Items {
-		entries[item.Key] = item.Text
+	entries := map[string]string{}
+	for name, item := range given.Entries() {
 		if item.Kind != String {
 			m.As(item, String, "a value of '"+key+"'")
+			return nil
 		}
+		entries[name] = item.Text
 	}
 	return entries
 }
 
 // Close fails if a key was not taken.
 func (m Members) Close() {
-	for i := range m.items {
-		if !m.items[i].taken {
-			m.Fail("the key '%s' is unknown", m.items[i].Key)
+	for at := m.start; at < m.end; at = m.doc.after(at + 1) {
+		if !m.doc.tokens[at].taken {
+			m.Fail("the key '%s' is unknown", m.doc.textOf(at))
+			return
 		}
 	}
 }
