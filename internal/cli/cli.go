@@ -88,6 +88,7 @@ type app struct {
 func Main(args []string, stdout, stderr io.Writer) int {
 	// A closed pipe is then an error like any other, which leaves no file half written.
 	signal.Ignore(syscall.SIGPIPE)
+	heedMemoryLimit()
 	a := &app{commands: &commands{}, stdout: stdout, stderr: stderr}
 	if dashes := slices.Index(args, "--"); dashes > 0 && slices.ContainsFunc(args[:dashes], runsJobs) {
 		a.jobArgs = append([]string{}, args[dashes+1:]...)
