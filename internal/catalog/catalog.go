@@ -41,6 +41,8 @@ type Dataset struct {
 	Contract *Contract
 	// Places has one place, unless an input reads several outputs at once, as with a pattern.
 	Places []*Place
+	// isUndeclared is set if only the contract's plan names it.
+	isUndeclared bool
 	// renamed maps a column that is read by position to the name under which it was written, in lower case.
 	renamed map[string]string
 	// listed holds the columns that its schema names. It is filled on first use.
@@ -119,9 +121,6 @@ func (c *Catalog) LeftOut() []report.Finding {
 	for _, root := range c.View.Settings.UpstreamRoots {
 		upstream := c.View.Upstream(root, c.View.Settings)
 		gaps = append(gaps, upstream.Findings...)
-		for _, missing := range upstream.Missing {
-			gaps = append(gaps, project.NotFound(missing))
-		}
 	}
 	for _, u := range c.unusable() {
 		gap := u.Document().Findings[0]
@@ -136,11 +135,18 @@ func (c *Catalog) LeftOut() []report.Finding {
 
 // unusable returns the files that are meant as contracts, or may be, and give none.
 func (c *Catalog) unusable() []*project.Unit {
-	unread := slices.DeleteFunc(slices.Clone(c.View.Units()), func(u *project.Unit) bool {
+	units := c.graph.Invalid()
+	hasConfig := c.View.Settings.File.Name != ""
+	for _, u := range c.View.Units() {
 		document := u.Document()
-		return document.Findings == nil || document.Kind != project.UnreadableFile && document.Kind != project.LFSPointer
-	})
-	return append(c.graph.Invalid(), unread...)
+		isUnread := document.Kind == project.UnreadableFile || document.Kind == project.LFSPointer
+		// Without a config, a search meets all sorts of YAML, and only an id marks what is left of a contract.
+		isStub := document.Kind == project.OtherYAML && (hasConfig || document.ID() != "")
+		if document.Findings != nil && (isUnread || isStub) {
+			units = append(units, u)
+		}
+	}
+	return units
 }
 
 // Complete reads every plan and follows every tag, so that no later question changes the catalog.

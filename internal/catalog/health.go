@@ -32,13 +32,14 @@ type Health struct {
 	open     map[*Contract][]OpenViolation
 	notes    map[*Contract][]report.Finding
 	proofs   map[proofKey]report.Proof
+	violated map[*Contract]int
 }
 
 // Unchecked is all that a lack of violations says nothing about.
 type Unchecked struct {
 	// WithoutPolicy holds the judged contracts to which no layer applies.
 	WithoutPolicy []*Contract
-	// WithoutPlan holds those whose plan is missing, stale or unreadable.
+	// WithoutPlan holds those whose plan is missing, stale, unreadable or unverified.
 	WithoutPlan []*Contract
 	// NotJudged holds the contracts of upstreams, and those outside the paths that were named.
 	NotJudged []*Contract

@@ -32,6 +32,12 @@ func (h *Health) addProofs(proofs []report.Proof) {
 			h.proofs[key] = proof
 		}
 	}
+	h.violated = map[*Contract]int{}
+	for key, proof := range h.proofs {
+		if proof.Verdict == report.Violated {
+			h.violated[key.of]++
+		}
+	}
 	h.Verdicts = map[report.Verdict]int{}
 	for _, each := range h.Judged {
 		for _, output := range each.Writes {
@@ -43,6 +49,9 @@ func (h *Health) addProofs(proofs []report.Proof) {
 		}
 	}
 }
+
+// ViolatedIn counts the constraints that a contract's job is proved to break, whether or not that is reported.
+func (h *Health) ViolatedIn(c *Contract) int { return h.violated[c] }
 
 func isWorse(verdict, than report.Verdict) bool {
 	return verdict == report.Violated || than == report.Guaranteed

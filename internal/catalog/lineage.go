@@ -42,7 +42,7 @@ type Trail struct {
 // Links returns those by which the trail goes on from a column.
 func (t *Trail) Links(from *Column) []*Link { return t.links[from] }
 
-// Gaps returns the contracts that write a column, or downstream read it, and whose plan is missing, unreadable or stale.
+// Gaps returns the contracts that write a column, or downstream read it, and have no fresh plan.
 func (t *Trail) Gaps(at *Column) []*Contract { return t.gaps[at] }
 
 // JobsOn returns the contracts that write or read a column on the trails, as far as that is known, in the order of their ids.

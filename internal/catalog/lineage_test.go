@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/invaract/invaract-lint/internal/repo/project"
 	"github.com/invaract/invaract-lint/internal/repo/repotest"
 )
 
@@ -184,5 +185,24 @@ func TestAQuestionReadsOnlyThePlansOnItsWay(t *testing.T) {
 	read := slices.DeleteFunc(files.TakeRead(), func(name string) bool { return !strings.HasSuffix(name, ".plan.json") })
 	if want := []string{"contracts/sales/order_values.plan.json", "contracts/sales/orders.plan.json"}; !slices.Equal(slices.Compact(read), want) {
 		t.Errorf("read %q", read)
+	}
+}
+
+func TestAStubIsLeftOutAloud(t *testing.T) {
+	const config = ".invaract-lint.yaml"
+	tree := port(t).With(repotest.Tree{"stub.yaml": "id: broken\n", "other.yaml": "services: {}\n"})
+	for want, tree := range map[string]repotest.Tree{
+		"other.yaml stub.yaml": tree,
+		"stub.yaml":            tree.Without(config),
+		config:                 port(t).With(repotest.Tree{config: "paths: [.]\nupstreams: [gone]\n"}),
+	} {
+		view, _ := project.Load(tree.Files(t).FS(), project.Request{SearchWorkDir: true}, nil)
+		var files []string
+		for _, gap := range New(view).LeftOut() {
+			files = append(files, gap.File)
+		}
+		if got := strings.Join(files, " "); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }

@@ -38,6 +38,9 @@ type Column struct {
 	// Steps holds the ways in which jobs write it, and Uses the links by which they read it.
 	Steps []*Step
 	Uses  []*Link
+
+	// hasStrayTags is set if some of its tags came by way of a dataset that a contract does not declare.
+	hasStrayTags bool
 }
 
 func newPlace(location contract.Location) *Place {

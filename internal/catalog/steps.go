@@ -18,6 +18,8 @@ const (
 	PlanStale      PlanState = "stale"
 	PlanMissing    PlanState = "missing"
 	PlanUnreadable PlanState = "unreadable"
+	// PlanUnverified may be stale, since its job is not in the repository.
+	PlanUnverified PlanState = "unverified"
 )
 
 // Step is how a job gives a column its value, or one of the ways in which it chooses a place's rows.
@@ -93,12 +95,20 @@ func (c *Catalog) readPlan(of *Contract) []plans.Step {
 	case plan == nil:
 		of.plan = PlanUnreadable
 		return nil
-	case report.HasError(c.graph.Freshness(of.Unit, plan)):
-		of.plan = PlanStale
-	default:
-		of.plan = PlanRecorded
 	}
+	of.plan = stateBy(c.graph.Freshness(of.Unit, plan))
 	return plan.Steps(of.Contract, c.graph.LocationsOf(of.Unit))
+}
+
+func stateBy(freshness []report.Finding) PlanState {
+	isUnverified := func(f report.Finding) bool { return f.Code == report.PlanFreshnessUnverified }
+	switch {
+	case report.HasError(freshness):
+		return PlanStale
+	case slices.ContainsFunc(freshness, isUnverified):
+		return PlanUnverified
+	}
+	return PlanRecorded
 }
 
 func (c *Catalog) addSteps(of *Contract, steps []plans.Step) {
@@ -109,6 +119,7 @@ func (c *Catalog) addSteps(of *Contract, steps []plans.Step) {
 	datasetOf := func(declared *contract.Dataset) *Dataset {
 		if datasets[declared] == nil {
 			datasets[declared] = c.newDataset(of, declared)
+			datasets[declared].isUndeclared = true
 		}
 		return datasets[declared]
 	}
@@ -121,7 +132,12 @@ func (c *Catalog) addSteps(of *Contract, steps []plans.Step) {
 		for _, column := range columns {
 			step := stepFor(of, column, traced)
 			for _, input := range traced.Inputs {
-				step.link(datasetOf(input.Dataset), input)
+				from := datasetOf(input.Dataset)
+				for _, link := range step.link(from, input) {
+					if output.isUndeclared || from.isUndeclared || link.From.hasStrayTags {
+						c.carryStrayTags(link)
+					}
+				}
 			}
 		}
 	}
@@ -144,7 +160,8 @@ func stepFor(of *Contract, column *Column, traced plans.Step) *Step {
 	return step
 }
 
-func (s *Step) link(d *Dataset, input plans.StepInput) {
+// link returns the links that are new.
+func (s *Step) link(d *Dataset, input plans.StepInput) (added []*Link) {
 	role := Role(input.Role)
 	for _, from := range columnsRead(d, input) {
 		isSame := func(l *Link) bool { return l.From == from && l.Role == role }
@@ -156,7 +173,9 @@ func (s *Step) link(d *Dataset, input plans.StepInput) {
 		link := &Link{From: from, Step: s, Role: role, Masked: input.Masked}
 		s.Links = append(s.Links, link)
 		from.Uses = append(from.Uses, link)
+		added = append(added, link)
 	}
+	return added
 }
 
 func columnsRead(d *Dataset, input plans.StepInput) (columns []*Column) {

@@ -36,11 +36,36 @@ func tagColumns(d *Dataset, tags []plans.Tag) {
 			path = contract.FieldPath(path, name)
 		}
 		for _, column := range d.need(path) {
-			if !column.HasTag(tag.Name) {
-				column.Tags = append(column.Tags, tag.Name)
-				slices.Sort(column.Tags)
-			}
+			column.addTag(tag.Name)
 		}
+	}
+}
+
+// carryStrayTags takes tags along a link, and on from there. A check follows them only between declared datasets,
+// but the data also goes where a job reads or writes one that its contract does not declare.
+func (c *Catalog) carryStrayTags(link *Link) {
+	to := link.To()
+	if to.IsRows() {
+		return
+	}
+	c.addTags(link.From.Place)
+	before := len(to.Tags)
+	for _, tag := range link.From.Tags {
+		to.addTag(tag)
+	}
+	if len(to.Tags) == before {
+		return
+	}
+	to.hasStrayTags = true
+	for _, next := range to.Uses {
+		c.carryStrayTags(next)
+	}
+}
+
+func (c *Column) addTag(name string) {
+	if !c.HasTag(name) {
+		c.Tags = append(c.Tags, name)
+		slices.Sort(c.Tags)
 	}
 }
 

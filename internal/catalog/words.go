@@ -23,7 +23,7 @@ func (l *Link) Describe() string {
 	return roleWords[l.Role]
 }
 
-// WhyUnknown says why a trail may go on at a contract whose plan is missing, unreadable or stale.
+// WhyUnknown says why a trail may go on at a contract without a fresh plan.
 func (c *Contract) WhyUnknown(direction Direction) string {
 	subject := "contract '" + c.ID + "' writes it"
 	if direction == Downstream {
@@ -39,4 +39,5 @@ var planProblems = map[PlanState]string{
 	PlanMissing:    "it has no recorded plan, so the trail ends there",
 	PlanUnreadable: "its plan cannot be read, so the trail ends there",
 	PlanStale:      "its plan is stale, so the job may now do something else",
+	PlanUnverified: "its job is not in the repository, so its plan may be out of date",
 }

@@ -26,6 +26,8 @@ type Folder struct {
 
 // Open refuses a folder that holds something, but no site. The folder need not exist.
 func Open(path string) (*Folder, error) {
+	// The files' paths are cleaned as they are joined, so this is the folder in which they land.
+	path = filepath.Clean(path)
 	f := &Folder{path: path}
 	if info, err := os.Stat(path); err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder. Name a new or empty one", path)

@@ -37,6 +37,7 @@ func TestAFolderOfOtherFilesIsRefused(t *testing.T) {
 	dir := onDisk(t, before)
 	wantError(t, write(t, dir, oneContract(t)), "holds index.html, and no site")
 	wantError(t, write(t, filepath.Join(dir, "index.html"), oneContract(t)), "is not a folder")
+	wantError(t, write(t, dir+"/new/..", oneContract(t)), "holds index.html, and no site")
 	wantUnchanged(t, dir, before)
 }
 

@@ -106,6 +106,10 @@ func (s *site) violationsTile() tile {
 		t.Tone = bad
 	case warnings > 0:
 		t.Tone = warn
+	case h.Verdicts[report.Violated] > 0:
+		t.Tone = warn
+		t.Note = "but the config silences " + count(h.Verdicts[report.Violated], "violated constraint")
+		t.Href = "#constraints"
 	case h.WithoutPolicy != nil || h.WithoutPlan != nil || h.LeftOut != nil || h.Judged == nil:
 		t.Tone = unknown
 		t.Note = "but not everything was checked"

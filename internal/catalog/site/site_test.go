@@ -39,7 +39,12 @@ func must(t *testing.T, err error) {
 
 func contentOf(t *testing.T, tree repotest.Tree) Content {
 	t.Helper()
-	root, err := source.Open(onDisk(t, tree), nil)
+	return contentIn(t, onDisk(t, tree))
+}
+
+func contentIn(t *testing.T, dir string) Content {
+	t.Helper()
+	root, err := source.Open(dir, nil)
 	must(t, err)
 	t.Cleanup(root.Close)
 	view, findings := project.Load(root.Disk(), project.Request{}, nil)
@@ -231,4 +236,39 @@ func TestTextStaysTextAndEveryNameGetsALink(t *testing.T) {
 	if contracts != 6 || tags != 5 {
 		t.Errorf("got pages for %d contracts and %d tags, want 6 and 5", contracts, tags)
 	}
+}
+
+func TestATagIsFollowedThroughDatasetsThatAreNotDeclared(t *testing.T) {
+	port := portTree(t)
+	const otherOutputs = "  - {name: other, location: port.other}\n  - name: calls\n    location: port.moved\n"
+	for name, tree := range map[string]repotest.Tree{
+		"written": port.Replace(t, "calls.yaml", "  - name: calls\n    location: port.calls\n", otherOutputs),
+		"read":    port.Replace(t, "ledger.yaml", "  - {name: calls, location: port.calls}\n", ""),
+	} {
+		t.Run(name, func(t *testing.T) {
+			says(t, pagesOf(t, tree), "tag-pii.html", "port.calls.token", "masked calls harbour-office", "ledger.masters")
+		})
+	}
+}
+
+func TestASilencedViolationIsNoPass(t *testing.T) {
+	tree := repotest.Shop(t).Replace(t, "contracts/sales/orders.yaml", "gte: 0", "gte: 5")
+	pages := pagesOf(t, tree.Replace(t, configFile, "severity:\n", "severity:\n  DATA_QUALITY_VIOLATION: 'off'\n"))
+	says(t, pages, "contract-orders.html", "Contract orders 1 violated constraint owner")
+	says(t, pages, "index.html", "Open violations 0 but the config silences 1 violated constraint")
+}
+
+func TestAPlanWhoseJobIsElsewhereProvesNothing(t *testing.T) {
+	const job = "contracts/sales/orders.sql"
+	shop := repotest.Shop(t)
+	dir := onDisk(t, shop.Without(job))
+	elsewhere := onDisk(t, repotest.Tree{"orders.sql": shop[job]})
+	if err := os.Symlink(filepath.Join(elsewhere, "orders.sql"), filepath.Join(dir, job)); err != nil {
+		t.Skip(err)
+	}
+	out := t.TempDir()
+	must(t, write(t, out, contentIn(t, dir)))
+	pages := repotest.Read(t, out)
+	says(t, pages, "contract-orders.html", "Contract orders unverified plan")
+	says(t, pages, "index.html", "Without a fresh plan 1", "Constraints proved 12 of 16")
 }

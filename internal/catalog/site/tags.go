@@ -115,6 +115,10 @@ func (s *site) tagPage(t *tag) *tagPage {
 			line.Writers = append(line.Writers, s.contracts[writer.Contract])
 		}
 		for _, step := range c.Steps {
+			// A job may write a place that its contract does not declare.
+			if writer := s.contracts[step.Contract]; !slices.Contains(line.Writers, writer) {
+				line.Writers = append(line.Writers, writer)
+			}
 			for _, l := range step.Links {
 				if l.From.HasTag(t.Name) {
 					line.Sources.add(s.columnOf[l.From], l)

@@ -41,6 +41,7 @@ var planWords = map[catalog.PlanState]string{
 	catalog.PlanMissing:    "no plan",
 	catalog.PlanStale:      "stale plan",
 	catalog.PlanUnreadable: "unreadable plan",
+	catalog.PlanUnverified: "unverified plan",
 }
 
 // statusOf says that a contract passes only if it was judged, by a policy and with a fresh plan.
@@ -51,6 +52,10 @@ func (s *site) statusOf(c *catalog.Contract, hasPolicy bool) (status []badge) {
 	}
 	if warnings > 0 {
 		status = append(status, badge{warn, count(warnings, "warning")})
+	}
+	// The config can silence the error, but the job still breaks the constraint.
+	if violated := s.Health.ViolatedIn(c); violated > 0 && errors == 0 {
+		status = append(status, badge{bad, count(violated, "violated constraint")})
 	}
 	switch {
 	case !s.Health.IsJudged(c):
