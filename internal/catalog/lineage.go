@@ -123,9 +123,8 @@ func (c *Catalog) wholeTrail(q Question) *Trail {
 	if q.Direction != "" {
 		direction = q.Direction
 	}
-	if q.Tag == "" {
-		c.trace(c.Contracts)
-	}
+	// Even for a tag it takes every plan, since a job may read a dataset that its contract does not declare.
+	c.trace(c.Contracts)
 	var all []*Column
 	for _, place := range c.Places() {
 		c.addTags(place)

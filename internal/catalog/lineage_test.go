@@ -206,3 +206,11 @@ func TestAStubIsLeftOutAloud(t *testing.T) {
 		}
 	}
 }
+
+func TestATagReachesAJobThatDoesNotDeclareItsInput(t *testing.T) {
+	tree := port(t).Replace(t, "ledger.yaml", "  - {name: calls, location: port.calls}\n", "")
+	reached := shortNames(trailOf(t, New(tree.Load(t, nil)), "", Question{Tag: "pii"}).Columns)
+	if !strings.Contains(reached, "ledger.masters") {
+		t.Errorf("it reaches only %s", reached)
+	}
+}

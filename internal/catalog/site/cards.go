@@ -3,6 +3,7 @@ package site
 import (
 	"html/template"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/width"
@@ -29,11 +30,10 @@ type cardBody struct {
 	err    error
 }
 
-// cardLine is a column on a card, or a remark below the columns.
-type cardLine struct {
-	*column
-	Y                 int
-	Label, Tag, Steps string
+// remark is a line on a card, below its columns.
+type remark struct {
+	Y     int
+	Label string
 }
 
 // bodyOf draws a card with all its columns only once, since it stands on the page of each neighbour.
@@ -50,24 +50,27 @@ func (s *site) drawCard(p *place, columns []*column) cardBody {
 		*place
 		Title, Subtitle string
 		Width, Height   int
-		Lines, Warnings []cardLine
-		More            *cardLine
+		Lines           template.HTML
+		More            *remark
+		Warnings        []remark
 	}{place: p, Title: cutStart(p.Name, nameLetters), Subtitle: cutEnd(p.writtenBy(), smallLetters), Width: cardWidth}
 	y := headHeight
 	hidden := len(p.columns)
+	var lines markup
 	for _, c := range columns {
-		card.Lines = append(card.Lines, lineOf(c, y))
+		c.drawLine(&lines, y)
 		y += lineHeight
 		if !c.IsRows() {
 			hidden--
 		}
 	}
+	card.Lines = lines.html()
 	if hidden > 0 {
-		card.More = &cardLine{Y: y, Label: count(hidden, "other column")}
+		card.More = &remark{Y: y, Label: count(hidden, "other column")}
 		y += lineHeight
 	}
 	for _, warning := range p.warnings() {
-		card.Warnings = append(card.Warnings, cardLine{Y: y, Label: warning})
+		card.Warnings = append(card.Warnings, remark{Y: y, Label: warning})
 		y += lineHeight
 	}
 	card.Height = y + footMargin
@@ -76,23 +79,36 @@ func (s *site) drawCard(p *place, columns []*column) cardBody {
 	return cardBody{template.HTML(svg.String()), card.Height, err}
 }
 
-func lineOf(c *column, y int) cardLine {
-	line := cardLine{column: c, Y: y, Label: cutEnd(c.Field, nameLetters)}
-	if c.IsRows() {
-		line.Label = "its rows"
+// drawLine draws a column on its card. assets/graph.js reads the data attributes.
+func (c *column) drawLine(svg *markup, y int) {
+	class, label, tag := "column", cutEnd(c.Field, nameLetters), ""
+	switch {
+	case c.IsRows():
+		class = "column rows"
+		label = "its rows"
+	case c.Tags != nil:
+		tag = cutEnd(strings.Join(c.Tags, ","), tagLetters)
+		label = cutEnd(c.Field, nameLetters-lettersIn(tag)-1)
 	}
-	if c.Tags != nil {
-		line.Tag = cutEnd(strings.Join(c.Tags, ","), tagLetters)
-		line.Label = cutEnd(c.Field, nameLetters-lettersIn(line.Tag)-1)
+	svg.add("\n"+`<a class="{}" href="{}" transform="translate(0 {})"`, class, c.Href, strconv.Itoa(y))
+	svg.addAttribute("data-formula", c.shortFormula())
+	svg.addAttribute("data-upstream", c.GapBefore)
+	svg.addAttribute("data-downstream", c.GapAfter)
+	svg.add(`><title>{}</title><rect x="3" width="198" height="22" rx="4"/><text x="12" y="15">{}</text>`, c.Name, label)
+	if tag != "" {
+		svg.add(`<text class="tag" x="194" y="15">{}</text>`, tag)
 	}
+	svg.add("</a>")
+}
+
+func (c *column) shortFormula() string {
 	var steps []string
 	for _, step := range c.Steps {
 		if step.SQL != "" && !isPlainCopy(step) {
 			steps = append(steps, step.SQL)
 		}
 	}
-	line.Steps = cutEnd(strings.Join(steps, "; "), formulaLetters)
-	return line
+	return cutEnd(strings.Join(steps, "; "), formulaLetters)
 }
 
 // warnings says on which side of a place a trail may end for want of a plan.

@@ -55,7 +55,7 @@ func (s *site) draw(sel *selection) *drawing {
 		return nil
 	}
 	d := &drawing{Omitted: sel.omitted}
-	ports := map[*column]port{}
+	ports := make(map[*column]port, len(sel.isShown))
 	var boxes []*box
 	for _, p := range sel.places {
 		c := &card{place: p, IsFocus: sel.isFocus[p], columns: sel.columnsOf(p)}

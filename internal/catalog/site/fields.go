@@ -1,6 +1,9 @@
 package site
 
 import (
+	"html/template"
+	"strconv"
+
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/catalog"
 )
@@ -8,15 +11,16 @@ import (
 // linksInSight is the number of a column's sources or uses that are listed. More are folded away.
 const linksInSight = 6
 
-// fieldView is a line of a schema. Its Path is empty for the rows.
+// fieldView is a line of a schema.
 type fieldView struct {
-	Path, Anchor, Type, Description string
+	Start       template.HTML
+	Description string
 	// Traits says what else there is to know, such as that it is a key.
 	Traits              []string
 	Tags                []chip
 	Verdicts            []verdict
 	Formulas            []formula
-	Sources, Uses       links
+	Sources, Uses       template.HTML
 	GapBefore, GapAfter string
 	// OwnGap stands in for GapBefore where the page's own contract is the only writer, and lacks a fresh plan.
 	OwnGap string
@@ -32,26 +36,19 @@ type formula struct {
 	Opaque bool
 }
 
-// links is the columns at the other ends of some links.
-type links struct {
-	Shown, Folded []link
-}
-
-type link struct {
-	Name, Href, Role string
-}
-
 func (s *site) fieldView(t *table, f field) fieldView {
-	view := fieldView{Path: f.path}
+	var view fieldView
 	declared := f.declared
 	if declared == nil && f.column != nil && !f.column.IsRows() {
 		declared = f.column.Declared
 		view.Traits = traitsOfUnlisted(t, f.column)
 	}
+	typeName := ""
 	if declared != nil {
-		view.Type = declared.Type
+		typeName = declared.Type
 		view.Description = declared.Description
 	}
+	view.Start = startOfLine(f, typeName)
 	if f.declared != nil {
 		view.Traits = traitsOf(f.declared)
 	}
@@ -102,7 +99,7 @@ func (s *site) verdictsOf(t *table, f field, declared *contract.Field) (verdicts
 
 // addLineage leaves the steps of other writers to their own pages.
 func (s *site) addLineage(view *fieldView, t *table, c *column) {
-	view.Anchor = c.Anchor
+	var sources []*catalog.Link
 	for _, step := range c.Steps {
 		if t.output != nil && step.Contract != t.output.Contract {
 			continue
@@ -110,13 +107,10 @@ func (s *site) addLineage(view *fieldView, t *table, c *column) {
 		if step.SQL != "" && !isPlainCopy(step) {
 			view.Formulas = append(view.Formulas, formula{step.SQL, step.Opaque})
 		}
-		for _, l := range step.Links {
-			view.Sources.add(s.columnOf[l.From], l)
-		}
+		sources = append(sources, step.Links...)
 	}
-	for _, l := range c.Uses {
-		view.Uses.add(s.columnOf[l.To()], l)
-	}
+	view.Sources = s.listLinks(sources, catalog.Upstream)
+	view.Uses = s.listLinks(c.Uses, catalog.Downstream)
 	view.GapAfter = c.GapAfter
 	if len(t.Place.Writers) == 1 {
 		view.OwnGap = planWords[t.output.Contract.Plan()]
@@ -130,11 +124,36 @@ func isPlainCopy(step *catalog.Step) bool {
 	return len(step.Links) == 1 && step.Links[0].Role == catalog.Identity && step.SQL == step.Links[0].From.Field
 }
 
-func (ls *links) add(other *column, by *catalog.Link) {
-	added := link{other.Name, other.Href, by.Describe()}
-	if len(ls.Shown) < linksInSight {
-		ls.Shown = append(ls.Shown, added)
-	} else {
-		ls.Folded = append(ls.Folded, added)
+// listLinks lists the columns to which some links lead in a direction, each with its role.
+func (s *site) listLinks(links []*catalog.Link, direction catalog.Direction) template.HTML {
+	var list markup
+	for i, l := range links {
+		if i == linksInSight {
+			list.add("<details><summary>{} more</summary>\n", strconv.Itoa(len(links)-i))
+		}
+		other := s.columnOf[l.From]
+		if direction == catalog.Downstream {
+			other = s.columnOf[l.To()]
+		}
+		list.add(`<p class="link"><a href="{}">{}</a> <small>{}</small></p>`, other.Href, other.Name, l.Describe())
 	}
+	if len(links) > linksInSight {
+		list.add("</details>")
+	}
+	return list.html()
+}
+
+// startOfLine opens a field's line in a schema, with its name and type. A column's name links to that line.
+func startOfLine(f field, typeName string) template.HTML {
+	var line markup
+	switch c := f.column; {
+	case c == nil:
+		line.add(`<tr><th scope="row"><span class="name">{}</span>`, f.path)
+	case c.IsRows():
+		line.add(`<tr id="{}"><th scope="row"><a class="rows" href="#{}">Its rows</a>`, c.Anchor, c.Anchor)
+	default:
+		line.add(`<tr id="{}"><th scope="row"><a class="name" href="#{}">{}</a>`, c.Anchor, c.Anchor, f.path)
+	}
+	line.add(` <span class="type">{}</span>`, typeName)
+	return line.html()
 }

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"html/template"
 	"slices"
 	"strings"
 
@@ -40,7 +41,8 @@ type inputView struct {
 }
 
 type inputField struct {
-	Path, Href, Type, Description string
+	Name              template.HTML
+	Type, Description string
 	// Needs lists the constraints that are assumed.
 	Needs string
 	Tags  []chip
@@ -105,12 +107,16 @@ func (s *site) inputView(input *catalog.Dataset) inputView {
 		return view
 	}
 	for path, f := range input.AllFields() {
-		line := inputField{Path: path, Type: f.Type, Description: f.Description, Needs: strings.Join(catalog.Constraints(f), ", ")}
+		line := inputField{Type: f.Type, Description: f.Description, Needs: strings.Join(catalog.Constraints(f), ", ")}
 		var first *column
+		var name markup
 		if columns := input.ColumnsAt(path); columns != nil {
 			first = s.columnOf[columns[0]]
-			line.Href = first.Href
+			name.add(`<a class="name" href="{}">{}</a>`, first.Href, path)
+		} else {
+			name.add(`<span class="name">{}</span>`, path)
 		}
+		line.Name = name.html()
 		if len(f.Properties) > 0 {
 			first = nil
 		}

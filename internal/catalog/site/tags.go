@@ -1,6 +1,7 @@
 package site
 
 import (
+	"html/template"
 	"slices"
 	"strings"
 
@@ -104,7 +105,7 @@ type taggedColumn struct {
 	*column
 	IsDeclared bool
 	Writers    []*subject
-	Sources    links
+	Sources    template.HTML
 }
 
 func (s *site) tagPage(t *tag) *tagPage {
@@ -114,6 +115,7 @@ func (s *site) tagPage(t *tag) *tagPage {
 		for _, writer := range c.In.Writers {
 			line.Writers = append(line.Writers, s.contracts[writer.Contract])
 		}
+		var sources []*catalog.Link
 		for _, step := range c.Steps {
 			// A job may write a place that its contract does not declare.
 			if writer := s.contracts[step.Contract]; !slices.Contains(line.Writers, writer) {
@@ -121,10 +123,11 @@ func (s *site) tagPage(t *tag) *tagPage {
 			}
 			for _, l := range step.Links {
 				if l.From.HasTag(t.Name) {
-					line.Sources.add(s.columnOf[l.From], l)
+					sources = append(sources, l)
 				}
 			}
 		}
+		line.Sources = s.listLinks(sources, catalog.Upstream)
 		if i == 0 || c.In != t.Columns[i-1].In {
 			page.Places++
 		}

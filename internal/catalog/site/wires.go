@@ -1,9 +1,9 @@
 package site
 
 import (
-	"fmt"
 	"html/template"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/invaract/invaract-lint/internal/catalog"
@@ -75,36 +75,38 @@ func (w *wiring) needRoute(from, to *card) *route {
 	return w.routeOf[ends]
 }
 
-// svg needs the cards to be arranged. Wires are the bulk of a site and hold no user's text, so they skip the templates.
+// svg needs the cards to be arranged.
 func (w *wiring) svg() template.HTML {
-	var svg strings.Builder
+	const usualLength = 112
+	var svg markup
+	svg.Grow(usualLength * len(w.wires))
 	for _, r := range w.unseen {
-		svg.WriteString(`<path class="unseen" d="`)
+		svg.add(`<path class="unseen" d="`)
 		r.trace(&svg, r.from.y+headHeight/2, r.to.y+headHeight/2)
-		svg.WriteString("\"/>\n")
+		svg.add("\"/>\n")
 	}
 	for _, each := range w.wires {
 		class := "indirect"
 		if each.isDirect {
 			class = "direct"
 		}
-		roles := template.HTMLEscapeString(strings.Join(each.roles, "; "))
-		fmt.Fprintf(&svg, `<path class="%s" data-link="%d %d %s" d="`, class, each.from.number, each.to.number, roles)
+		from, to := strconv.Itoa(each.from.number), strconv.Itoa(each.to.number)
+		svg.add(`<path class="{}" data-link="{} {} {}" d="`, class, from, to, strings.Join(each.roles, "; "))
 		each.route.trace(&svg, each.from.y(), each.to.y())
-		svg.WriteString("\"/>\n")
+		svg.add("\"/>\n")
 	}
-	return template.HTML(svg.String())
+	return svg.html()
 }
 
 // trace writes the path along a route, from one height to another.
-func (r *route) trace(path *strings.Builder, fromY, toY int) {
+func (r *route) trace(path *markup, fromY, toY int) {
 	const rightwards, leftwards = layerGap / 2, -layerGap / 2
 	x, y, heading := r.from.right(), fromY, rightwards
 	curveTo := func(nextX, nextY, nextHeading int) {
-		fmt.Fprintf(path, "C%d %d %d %d %d %d", x+heading, y, nextX-nextHeading, nextY, nextX, nextY)
+		path.addCommand('C', x+heading, y, nextX-nextHeading, nextY, nextX, nextY)
 		x, y, heading = nextX, nextY, nextHeading
 	}
-	fmt.Fprintf(path, "M%d %d", x, y)
+	path.addCommand('M', x, y)
 	for _, lane := range r.lanes {
 		if r.turnsBack() {
 			curveTo(lane.right(), lane.y, leftwards)
@@ -113,7 +115,7 @@ func (r *route) trace(path *strings.Builder, fromY, toY int) {
 			curveTo(lane.left(), lane.y, rightwards)
 			x = lane.right()
 		}
-		fmt.Fprintf(path, "H%d", x)
+		path.addCommand('H', x)
 	}
 	curveTo(r.to.left(), toY, rightwards)
 }
