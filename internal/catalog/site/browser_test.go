@@ -3,6 +3,7 @@
 package site
 
 import (
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -16,6 +17,7 @@ import (
 	"time"
 
 	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/launcher"
 	"github.com/go-rod/rod/lib/proto"
@@ -85,9 +87,21 @@ func (b tab) press(keys ...input.Key) {
 	must(b.t, b.Keyboard.Type(keys...))
 }
 
+// waitUntil asks again if the browser refuses, as it does while it leaves a page.
+func (b tab) waitUntil(condition string, args ...any) {
+	b.t.Helper()
+	for {
+		err := b.Wait(rod.Eval(condition, args...))
+		if refusal := new(cdp.Error); !errors.As(err, &refusal) {
+			must(b.t, err)
+			return
+		}
+	}
+}
+
 // waitForPick waits until a page has loaded and lit up a column.
 func (b tab) waitForPick(name string) {
-	b.MustWait(`name => document.querySelector(".picked title")?.textContent === name`, name)
+	b.waitUntil(`name => document.querySelector(".picked title")?.textContent === name`, name)
 }
 
 // wantLit compares the names of the drawing's columns that have some classes.
@@ -127,7 +141,7 @@ func followByMouse(b tab) {
 	b.MustElement(`.column[href$="gold.daily_revenue.country"]`).MustClick()
 	b.waitForPick("gold.daily_revenue.country")
 	b.MustElement(".trail .upstream .cut a").MustClick()
-	b.MustWait(`() => document.querySelector("h1")?.textContent === "daily_revenue"`)
+	b.waitUntil(`() => document.querySelector("h1")?.textContent === "daily_revenue"`)
 	b.waitForPick("gold.daily_revenue.country")
 	b.wantLit(".upstream.strong", "s3://shop-landing/crm/customers.country", "silver.customers.country")
 }
@@ -142,7 +156,7 @@ func followByKeyboard(b tab) {
 	b.waitForPick("gold.daily_revenue.revenue")
 	b.wantLit(".downstream.strong", "gold.country_totals.total")
 	b.press(input.Tab, input.Enter)
-	b.MustWait(`() => document.querySelector("h1")?.textContent === "daily_revenue"`)
+	b.waitUntil(`() => document.querySelector("h1")?.textContent === "daily_revenue"`)
 	b.waitForPick("gold.daily_revenue.revenue")
 	b.press(input.Escape)
 	b.wantLit(".strong")
