@@ -17,7 +17,8 @@ import (
 
 // Equal reports whether two snapshots hold the same, even in what is no logic. How their jobs were named does not count.
 func (s *Snapshot) Equal(other *Snapshot) bool {
-	unnamed := func(p ir.Plan) []byte {
+	origin := func(p ir.Plan) []byte {
+		p.Statements = nil
 		p.Jobs = slices.Clone(p.Jobs)
 		for i := range p.Jobs {
 			p.Jobs[i].Path = ""
@@ -25,7 +26,7 @@ func (s *Snapshot) Equal(other *Snapshot) bool {
 		}
 		return ir.Encode(&p)
 	}
-	return bytes.Equal(unnamed(*s.plan), unnamed(*other.plan))
+	return bytes.Equal(origin(*s.plan), origin(*other.plan)) && sameStatements(s.plan, other.plan)
 }
 
 // SignOfEdit says what shows that no recording made this snapshot of an earlier one, or returns "". The folders hold their jobs.

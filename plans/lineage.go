@@ -28,17 +28,30 @@ type Source struct {
 }
 
 // Lineage lists the written fields, once for each statement that writes them.
-func (s *Snapshot) Lineage(c *contract.Contract, locations map[string]string) (columns []Column) {
+func (s *Snapshot) Lineage(c *contract.Contract, locations map[string]string) []Column {
+	return s.lineage(c, locations, true)
+}
+
+// LineageWithoutSQL is Lineage for a caller that needs no formulas, which are most of its cost.
+func (s *Snapshot) LineageWithoutSQL(c *contract.Contract, locations map[string]string) []Column {
+	return s.lineage(c, locations, false)
+}
+
+func (s *Snapshot) lineage(c *contract.Contract, locations map[string]string, withSQL bool) (columns []Column) {
 	tracer := lineage.New(s.plan, lineage.Declare(c, locations), lineage.Options{})
 	outputs := verify.Outputs(s.plan, c, tracer.Places)
 	for _, statement := range s.plan.Statements {
-		dataset, f := statement.Target.String(), formulasOf(statement)
+		sqlOf := func(lineage.Written) string { return "" }
+		if withSQL {
+			sqlOf = formulasOf(statement).of
+		}
+		dataset := statement.Target.String()
 		if output := outputs[statement]; output != nil {
 			dataset = output.Name
 		}
 		for _, w := range lineage.WrittenBy(statement) {
 			traced := tracer.Of(w)
-			column := Column{Dataset: dataset, Field: lineage.PathText(w.Path), SQL: f.of(w), Opaque: traced.Opaque}
+			column := Column{Dataset: dataset, Field: lineage.PathText(w.Path), SQL: sqlOf(w), Opaque: traced.Opaque}
 			for _, each := range traced.Sources {
 				source := Source{each.Place, lineage.PathText(each.Path), slices.Clone(each.Tags)}
 				if each.Dataset != nil {

@@ -24,14 +24,21 @@ func addReaders(changes []report.Change, g *graph.Graph, input *Input) {
 		starts[i] = graph.Change{Columns: changedColumns(change, input.earlier(u), u), IsNew: change.Additive}
 	}
 	for i, readers := range g.Downstream(starts) {
-		slices.SortFunc(readers, func(a, b graph.Reader) int { return strings.Compare(a.Unit.ID(), b.Unit.ID()) })
-		change := &changes[i]
-		change.Affects = []string{}
-		for _, reader := range readers {
-			c := reader.Unit.Contract()
-			change.Affects = append(change.Affects, c.ID)
-			change.Readers = append(change.Readers, report.Reader{Contract: c.ID, Owner: c.Owner(), Via: reader.Via.ID()})
-		}
+		setReaders(&changes[i], readers)
+	}
+}
+
+// setReaders lists the readers of a change by their ids.
+func setReaders(change *report.Change, readers []graph.Reader) {
+	change.Readers = slices.Grow(change.Readers, len(readers))
+	for _, reader := range readers {
+		c := reader.Unit.Contract()
+		change.Readers = append(change.Readers, report.Reader{Contract: c.ID, Owner: c.Owner(), Via: reader.Via.ID()})
+	}
+	slices.SortFunc(change.Readers, func(a, b report.Reader) int { return strings.Compare(a.Contract, b.Contract) })
+	change.Affects = make([]string, len(readers))
+	for i, reader := range change.Readers {
+		change.Affects[i] = reader.Contract
 	}
 }
 

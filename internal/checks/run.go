@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"runtime"
 	"slices"
 	"sync"
 
@@ -62,27 +63,41 @@ func onSelected(input *Input, whole *graph.Graph) *Result {
 	neighbours := slices.DeleteFunc(slices.Clone(shared.Graph.Contracts()), shared.IsSelected)
 	units := slices.Concat(input.Selected, neighbours)
 	outcomes := make([]outcome, len(units))
-	parallel.For(len(units), func(i int) { outcomes[i] = onUnit(shared, units[i]) })
+	parallel.For(len(input.Selected), func(i int) { outcomes[i] = onUnit(shared, units[i]) })
+	// By now the graph has summed up each selected plan, so that no neighbour reads one again.
+	parallel.For(len(units), func(i int) { outcomes[i] = onNeighbour(shared, units[i], outcomes[i]) })
 	result.add(outcomes...)
 	shared.run(Repository)
 	result.add(shared.found)
 	return result
 }
 
-// onUnit runs all the checks of a unit in one pass, so that its plan is read once.
+// onUnit runs a selected unit's own checks in one pass, so that its plan is read once.
 func onUnit(pass Pass, u *project.Unit) outcome {
+	around := pass.Graph
 	pass.Unit = u
 	pass.Earlier = pass.earlier(u)
-	around := pass.Graph
-	if pass.IsSelected(u) {
-		pass.Graph = pass.whole
-		pass.run(EachFile)
-		if u.Contract() == nil {
-			return pass.found
-		}
-		pass.run(EachContract)
+	pass.Graph = pass.whole
+	pass.run(EachFile)
+	if u.Contract() == nil {
+		return pass.found
 	}
-	pass.Graph = around
+	pass.run(EachContract)
+	if pass.Plan() != nil {
+		around.SumUp(u)
+	}
+	runtime.KeepAlive(pass.recording)
+	return pass.found
+}
+
+// onNeighbour checks a unit against the others, and adds to what was found of it before.
+func onNeighbour(pass Pass, u *project.Unit, found outcome) outcome {
+	if u.Contract() == nil {
+		return found
+	}
+	pass.Unit = u
+	pass.Earlier = pass.earlier(u)
+	pass.found = found
 	pass.run(EachNeighbour)
 	return pass.found
 }

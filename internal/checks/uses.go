@@ -24,15 +24,14 @@ type usage struct {
 // checkUses reports the fields of an input that the plan uses and a producer does not offer.
 // It returns them and the fields around them, in lower case.
 func checkUses(p *Pass, input graph.Declaration, producers, suppliers []graph.Declaration) map[string]bool {
-	job := p.Graph.Job(p.Unit)
-	if !job.IsRecorded {
+	if !p.Graph.Job(p.Unit).IsRecorded {
 		return nil
 	}
 	u := &usage{
 		Pass: p, input: input, producers: producers, suppliers: suppliers, formers: formerSuppliers(p, input),
 		offers: map[*contract.Dataset]*offer{}, isSaid: map[string]bool{}, holdsSaid: map[string]bool{},
 	}
-	for _, use := range job.Uses {
+	for _, use := range p.Graph.Uses(p.Unit) {
 		if use.Input == input.Dataset {
 			u.check(need{path: []string{use.Name}, Type: use.Type, position: use.Position})
 		}

@@ -175,9 +175,16 @@ func subjectOf(c *report.Change) string {
 	return cmp.Or(strings.Trim(c.Dataset+"."+c.Field, "."), c.Contract)
 }
 
-func readersOf(c *report.Change) string {
-	var all []string
-	for _, reader := range c.Readers {
+// readersOf lists who reads a change, cut to a length. It words no more of them than that takes.
+func readersOf(c *report.Change, maxBytes int) string {
+	var all strings.Builder
+	for i, reader := range c.Readers {
+		if all.Len() > maxBytes {
+			break
+		}
+		if i > 0 {
+			all.WriteString(", ")
+		}
 		var details []string
 		if reader.Owner != "" {
 			details = append(details, reader.Owner)
@@ -185,7 +192,7 @@ func readersOf(c *report.Change) string {
 		if reader.Via != c.Contract {
 			details = append(details, "through "+reader.Via)
 		}
-		all = append(all, strings.TrimSuffix(reader.Contract+" ("+strings.Join(details, ", ")+")", " ()"))
+		all.WriteString(strings.TrimSuffix(reader.Contract+" ("+strings.Join(details, ", ")+")", " ()"))
 	}
-	return strings.Join(all, ", ")
+	return cut(all.String(), maxBytes)
 }

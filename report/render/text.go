@@ -231,7 +231,7 @@ func (w textWriter) listChanges(changes []report.Change) {
 		w.side("-", old, color.FgRed, both)
 		w.side("+", now, color.FgGreen, both)
 		if len(c.Readers) > 0 {
-			w.line(indent, "affects ", Plain(cut(readersOf(c), 2000)))
+			w.line(indent, "affects ", Plain(readersOf(c, 2000)))
 		}
 	}
 }

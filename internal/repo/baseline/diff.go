@@ -45,7 +45,7 @@ func Diff(old, u *project.Unit, g *graph.Graph) Difference {
 	if !sameRecording {
 		d.compareLogic(old, u, before, after, g)
 		d.RecordingGone = isRecordingGone(old, u)
-		d.raiseUnwritten(old, u, g.LocationsOf(u))
+		d.raiseUnwritten(old, u, g)
 	}
 	for _, changes := range [][]report.Change{d.Deprecation, d.Schema, d.Logic} {
 		for i := range changes {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/repo/graph"
 	"github.com/invaract/invaract-lint/internal/repo/project"
 	"github.com/invaract/invaract-lint/plans"
 	"github.com/invaract/invaract-lint/report"
@@ -27,15 +28,13 @@ func deprecation(old, c *contract.Contract) []report.Change {
 
 // raiseUnwritten makes a major change of each declared field that the job has stopped writing.
 // It then counts as a change of the contract, which 'logic: allow' does not free from a bump.
-func (d *Difference) raiseUnwritten(old, u *project.Unit, locations map[string]string) {
-	oldPlan, _ := old.Recording().Plan()
-	plan, _ := u.Recording().Plan()
-	if oldPlan == nil || plan == nil || d.MovedTools != "" {
+func (d *Difference) raiseUnwritten(old, u *project.Unit, g *graph.Graph) {
+	before := g.Job(old)
+	if !before.IsRecorded || d.MovedTools != "" {
 		return
 	}
-	before := oldPlan.Unwritten(old.Contract(), locations)
-	for _, field := range plan.Unwritten(u.Contract(), locations) {
-		if !wasWritten(field, old.Contract(), before) {
+	for _, field := range g.Job(u).Unwritten {
+		if !wasWritten(field, old.Contract(), before.Unwritten) {
 			continue
 		}
 		change := report.Change{Contract: u.ID(), Dataset: field.Output.Name, Field: field.Field, Kind: report.ColumnChange}

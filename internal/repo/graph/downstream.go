@@ -21,80 +21,107 @@ type Reader struct{ Unit, Via *project.Unit }
 // Downstream returns, for each change, the other contracts that read its columns: directly, or through the
 // columns that further jobs derive from them. The nearest come first.
 func (g *Graph) Downstream(changes []Change) [][]Reader {
-	searches := make([]*search, len(changes))
+	web := &columnWeb{graph: g, nodes: map[nodeKey]*node{}, lineages: lineages{}}
+	starts := make([][]*node, len(changes))
 	for i, change := range changes {
-		searches[i] = newSearch(change)
+		starts[i] = web.nodesOf(change.Columns, change.IsNew)
 	}
-	// All searches advance together, so that the plans of each step can be read in parallel.
-	known := lineages{}
-	for running := slices.Clone(searches); len(running) > 0; {
-		var readings []reading
-		for _, s := range running {
-			readings = append(readings, s.advance(g)...)
-		}
-		units := make([]*project.Unit, len(readings))
-		for i, r := range readings {
-			units[i] = r.input.Unit
-		}
-		known.read(units, g)
-		for _, r := range readings {
-			r.search.frontier = append(r.search.frontier, known.derivedFrom(r.input, r.field)...)
-		}
-		running = slices.DeleteFunc(running, func(s *search) bool { return s.frontier == nil })
+	for len(web.unlinked) > 0 {
+		web.link()
 	}
 	readers := make([][]Reader, len(changes))
-	for i, s := range searches {
-		readers[i] = s.readers
+	s := search{visited: map[*node]bool{}, listed: map[string]bool{}}
+	for i := range changes {
+		readers[i] = s.readersFrom(starts[i])
 	}
 	return readers
 }
 
-// search follows one change from reader to reader, breadth first.
-type search struct {
+// columnWeb links columns to their readers. Each link is worked out once, however many changes pass along it.
+type columnWeb struct {
+	graph    *Graph
+	nodes    map[nodeKey]*node
+	lineages lineages
+	// unlinked holds the nodes whose readers have not been looked up yet.
+	unlinked []*node
+}
+
+type nodeKey struct {
+	Column
 	isNew bool
-	// frontier holds the columns whose readers are looked up next.
-	frontier []Column
-	seen     map[Column]bool
-	readers  []Reader
+}
+
+// node is a column that a change reaches.
+type node struct {
+	nodeKey
+	// inputs holds those that read the column, and derived the columns that their jobs compute from it.
+	inputs  []Declaration
+	derived []*node
+}
+
+func (w *columnWeb) nodesOf(columns []Column, isNew bool) (nodes []*node) {
+	for _, column := range columns {
+		key := nodeKey{Column: column, isNew: isNew}
+		if w.nodes[key] == nil {
+			w.nodes[key] = &node{nodeKey: key}
+			w.unlinked = append(w.unlinked, w.nodes[key])
+		}
+		nodes = append(nodes, w.nodes[key])
+	}
+	return nodes
+}
+
+// link takes all unlinked nodes one step further together, so that their readers' plans can be read in parallel.
+func (w *columnWeb) link() {
+	nodes := w.unlinked
+	w.unlinked = nil
+	var units []*project.Unit
+	for _, n := range nodes {
+		for _, input := range w.graph.Readers(n.Declaration) {
+			if w.graph.reads(input, n.Field, n.isNew) {
+				n.inputs = append(n.inputs, input)
+				units = append(units, input.Unit)
+			}
+		}
+	}
+	w.lineages.read(units, w.graph)
+	for _, n := range nodes {
+		for _, input := range n.inputs {
+			n.derived = append(n.derived, w.nodesOf(w.lineages.derivedFrom(input, n.Field), n.isNew)...)
+		}
+	}
+}
+
+// search follows one change at a time from reader to reader, breadth first.
+type search struct {
+	queue   []*node
+	visited map[*node]bool
 	// listed holds the ids of the readers, and that of the changed contract.
 	listed map[string]bool
 }
 
-// reading is a field of an input that a search has come to.
-type reading struct {
-	search *search
-	input  Declaration
-	field  string
-}
-
-func newSearch(change Change) *search {
-	s := &search{isNew: change.IsNew, frontier: change.Columns, seen: map[Column]bool{}, listed: map[string]bool{}}
-	for _, column := range change.Columns {
-		s.listed[column.Unit.ID()] = true
+func (s *search) readersFrom(starts []*node) (readers []Reader) {
+	clear(s.visited)
+	clear(s.listed)
+	s.queue = append(s.queue[:0], starts...)
+	for _, n := range starts {
+		s.listed[n.Unit.ID()] = true
 	}
-	return s
-}
-
-// advance empties the frontier. It notes its readers, and returns what they read of it.
-func (s *search) advance(g *Graph) (readings []reading) {
-	for _, column := range s.frontier {
-		if s.seen[column] {
+	for i := 0; i < len(s.queue); i++ {
+		n := s.queue[i]
+		if s.visited[n] {
 			continue
 		}
-		s.seen[column] = true
-		for _, input := range g.Readers(column.Declaration) {
-			if !g.reads(input, column.Field, s.isNew) {
-				continue
-			}
+		s.visited[n] = true
+		for _, input := range n.inputs {
 			if id := input.Unit.ID(); !s.listed[id] {
 				s.listed[id] = true
-				s.readers = append(s.readers, Reader{Unit: input.Unit, Via: column.Unit})
+				readers = append(readers, Reader{Unit: input.Unit, Via: n.Unit})
 			}
-			readings = append(readings, reading{search: s, input: input, field: column.Field})
 		}
+		s.queue = append(s.queue, n.derived...)
 	}
-	s.frontier = nil
-	return readings
+	return readers
 }
 
 // reads reports whether an input declares a field, or its plan uses it.
@@ -105,11 +132,10 @@ func (g *Graph) reads(input Declaration, field string, isNew bool) bool {
 			return true
 		}
 	}
-	job := g.Job(input.Unit)
-	if !job.IsRecorded || field == "" {
+	if !g.Job(input.Unit).IsRecorded || field == "" {
 		return len(input.Dataset.Fields) == 0 && !isNew
 	}
-	return slices.ContainsFunc(job.Uses, func(use plans.Use) bool {
+	return slices.ContainsFunc(g.Uses(input.Unit), func(use plans.Use) bool {
 		return use.Input == input.Dataset && overlaps(contract.FieldPath("", use.Name), field)
 	})
 }

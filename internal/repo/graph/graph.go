@@ -20,8 +20,8 @@ type Graph struct {
 	units     []*project.Unit
 	// allLocations also has the maps of the upstreams.
 	allLocations func() []map[string]string
-	// jobs is shared with the parts of the graph, since it holds only what each unit says by itself.
-	jobs *once[*project.Unit, Job]
+	// summaries is shared with the parts of the graph.
+	summaries *summaries
 
 	contracts once[*project.Unit, *contract.Contract]
 	promises  once[string, *contract.Dataset]
@@ -51,7 +51,7 @@ func New(locations map[string]string, units []*project.Unit) *Graph {
 	g := &Graph{
 		locations: locations,
 		units:     units,
-		jobs:      &once[*project.Unit, Job]{},
+		summaries: &summaries{},
 		isIndexed: make([]bool, len(units)),
 		unindexed: len(units),
 		searched:  map[string]bool{},
@@ -107,7 +107,7 @@ func (g *Graph) Around(units []*project.Unit, further func() []*contract.Contrac
 	}
 	g.searchFor(words)
 	part := New(g.locations, g.currentIndex().parsed)
-	part.jobs = g.jobs
+	part.summaries = g.summaries
 	part.Contracts() // all of them are parsed, so no question needs to search their text again
 	return part
 }

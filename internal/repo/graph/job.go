@@ -6,6 +6,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/jobs"
 	"github.com/invaract/invaract-lint/internal/repo/project"
 	"github.com/invaract/invaract-lint/plans"
@@ -16,9 +17,13 @@ import (
 type Job struct {
 	// IsRecorded is false if there is no usable plan.
 	IsRecorded bool
-	// Uses holds the fields without which the job fails, or writes something else.
-	Uses      []plans.Use
-	Unwritten []plans.Unwritten
+	Unwritten  []plans.Unwritten
+}
+
+// summaries holds what each unit's plan says by itself.
+type summaries struct {
+	jobs once[*project.Unit, Job]
+	uses once[*project.Unit, []plans.Use]
 }
 
 // Job sums up the plan of a valid contract, which need not be in the graph.
@@ -26,23 +31,43 @@ func (g *Graph) Job(u *project.Unit) Job {
 	if !u.HasPlan() {
 		return Job{}
 	}
-	return g.jobs.get(u, func() Job {
+	return g.summaries.jobs.get(u, func() Job {
 		plan, _ := u.Recording().Plan() // what is wrong with it is reported where its contract is checked
 		if plan == nil {
 			return Job{}
 		}
-		locations := g.LocationsOf(u)
+		return Job{IsRecorded: true, Unwritten: plan.Unwritten(u.Contract(), g.LocationsOf(u))}
+	})
+}
+
+// Uses returns the fields without which the job of a valid contract fails, or writes something else.
+// There are none without a usable plan. Their datasets are those of the contract as it is written.
+func (g *Graph) Uses(u *project.Unit) []plans.Use {
+	if !u.HasPlan() {
+		return nil
+	}
+	return g.summaries.uses.get(u, func() []plans.Use {
+		plan, _ := u.Recording().Plan()
+		if plan == nil {
+			return nil
+		}
 		words := sync.OnceValue(func() map[string]bool { return wordsInCode(u, plan) })
 		// An idle field that the code does not name came in by a *, and may go.
 		isUnnamed := func(use plans.Use) bool {
 			return use.Idle && slices.ContainsFunc(wordsIn(use.Name), func(word string) bool { return !words()[word] })
 		}
-		return Job{
-			IsRecorded: true,
-			Uses:       slices.DeleteFunc(plan.Uses(u.Contract(), locations), isUnnamed),
-			Unwritten:  plan.Unwritten(u.Contract(), locations),
-		}
+		return slices.DeleteFunc(plan.Uses(u.Contract(), g.LocationsOf(u)), isUnnamed)
 	})
+}
+
+// SumUp works out what the checks between contracts will ask of a valid contract's plan.
+// It is for a caller that has the plan in memory, and changes no answer.
+func (g *Graph) SumUp(u *project.Unit) {
+	g.Job(u)
+	isSupplied := func(input *contract.Dataset) bool { return g.Suppliers(Declaration{Unit: u, Dataset: input}) != nil }
+	if slices.ContainsFunc(u.Contract().Inputs, isSupplied) {
+		g.Uses(u)
+	}
 }
 
 func wordsInCode(u *project.Unit, plan *plans.Snapshot) map[string]bool {

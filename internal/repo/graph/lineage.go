@@ -52,7 +52,7 @@ func (l lineages) read(units []*project.Unit, g *Graph) {
 	parallel.For(len(unknown), func(i int) {
 		// What is wrong with a plan is reported where its contract is checked.
 		if plan, _ := unknown[i].Recording().Plan(); plan != nil {
-			columns[i] = plan.Lineage(g.Contract(unknown[i]), g.LocationsOf(unknown[i]))
+			columns[i] = plan.LineageWithoutSQL(g.Contract(unknown[i]), g.LocationsOf(unknown[i]))
 		}
 	})
 	for i, u := range unknown {
