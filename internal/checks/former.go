@@ -71,7 +71,7 @@ func earlierOutput(p *Pass, output graph.Declaration) graph.Declaration {
 // checkAbandoned reports an input whose producer on the base has left it, if none of its suppliers fills it now.
 func checkAbandoned(p *Pass, input graph.Declaration, suppliers []graph.Declaration) (isAbandoned bool) {
 	formers := formerSuppliers(p, input)
-	if formers == nil {
+	if formers == nil || slices.ContainsFunc(suppliers, func(d graph.Declaration) bool { return fills(p, d) }) {
 		return false
 	}
 	stillSupplies := map[*project.Unit]bool{}
@@ -82,9 +82,6 @@ func checkAbandoned(p *Pass, input graph.Declaration, suppliers []graph.Declarat
 		later := p.former().later[old.Unit]
 		if stillSupplies[later] {
 			continue
-		}
-		if slices.ContainsFunc(suppliers, func(d graph.Declaration) bool { return fills(p, d) }) {
-			return false
 		}
 		name := input.Dataset.Name
 		position := input.Dataset.PositionOf("location")

@@ -52,6 +52,10 @@ func checkReliance(p *Pass) {
 func producersToCompare(p *Pass, input graph.Declaration, suppliers []graph.Declaration) []graph.Declaration {
 	var selected, others []graph.Declaration
 	for _, producer := range suppliers {
+		// Beyond the limit only a conflict of roles counts, and only a SOURCE can have one.
+		if len(selected) == maxProducers && input.Dataset.Type != contract.Source {
+			break
+		}
 		switch {
 		case isSameContract(producer.Unit, p.Unit):
 		case p.IsSelected(producer.Unit):

@@ -22,9 +22,9 @@ type Reader struct{ Unit, Via *project.Unit }
 // columns that further jobs derive from them. The nearest come first.
 func (g *Graph) Downstream(changes []Change) [][]Reader {
 	web := &columnWeb{graph: g, nodes: map[nodeKey]*node{}, lineages: lineages{}}
-	starts := make([][]*node, len(changes))
+	starts := make([][]write, len(changes))
 	for i, change := range changes {
-		starts[i] = web.nodesOf(change.Columns, change.IsNew)
+		starts[i] = web.writesOf(change.Columns, change.IsNew)
 	}
 	for len(web.unlinked) > 0 {
 		web.link()
@@ -46,29 +46,38 @@ type columnWeb struct {
 	unlinked []*node
 }
 
+// nodeKey is the same for all the writers of a column, since they have the same readers.
 type nodeKey struct {
-	Column
-	isNew bool
+	place, field string
+	isNew        bool
 }
 
-// node is a column that a change reaches.
+// node is a column of a place that a change reaches.
 type node struct {
 	nodeKey
-	// inputs holds those that read the column, and derived the columns that their jobs compute from it.
+	// output is any of those at the place.
+	output Declaration
+	// inputs holds those that read the column, and derived what their jobs compute from it.
 	inputs  []Declaration
-	derived []*node
+	derived []write
 }
 
-func (w *columnWeb) nodesOf(columns []Column, isNew bool) (nodes []*node) {
+// write is a column, with a unit that writes it.
+type write struct {
+	by *project.Unit
+	to *node
+}
+
+func (w *columnWeb) writesOf(columns []Column, isNew bool) (writes []write) {
 	for _, column := range columns {
-		key := nodeKey{Column: column, isNew: isNew}
+		key := nodeKey{place: keyOf(w.graph.namesOf(column.Declaration)), field: column.Field, isNew: isNew}
 		if w.nodes[key] == nil {
-			w.nodes[key] = &node{nodeKey: key}
+			w.nodes[key] = &node{nodeKey: key, output: column.Declaration}
 			w.unlinked = append(w.unlinked, w.nodes[key])
 		}
-		nodes = append(nodes, w.nodes[key])
+		writes = append(writes, write{by: column.Unit, to: w.nodes[key]})
 	}
-	return nodes
+	return writes
 }
 
 // link takes all unlinked nodes one step further together, so that their readers' plans can be read in parallel.
@@ -77,8 +86,8 @@ func (w *columnWeb) link() {
 	w.unlinked = nil
 	var units []*project.Unit
 	for _, n := range nodes {
-		for _, input := range w.graph.Readers(n.Declaration) {
-			if w.graph.reads(input, n.Field, n.isNew) {
+		for _, input := range w.graph.Readers(n.output) {
+			if w.graph.reads(input, n.field, n.isNew) {
 				n.inputs = append(n.inputs, input)
 				units = append(units, input.Unit)
 			}
@@ -87,41 +96,45 @@ func (w *columnWeb) link() {
 	w.lineages.read(units, w.graph)
 	for _, n := range nodes {
 		for _, input := range n.inputs {
-			n.derived = append(n.derived, w.nodesOf(w.lineages.derivedFrom(input, n.Field), n.isNew)...)
+			n.derived = append(n.derived, w.writesOf(w.lineages.derivedFrom(input, n.field), n.isNew)...)
 		}
 	}
 }
 
-// search follows one change at a time from reader to reader, breadth first.
+// search follows one change at a time from reader to reader, breadth first. It keeps its memory for the next.
 type search struct {
-	queue   []*node
+	queue   []write
 	visited map[*node]bool
+	readers []Reader
 	// listed holds the ids of the readers, and that of the changed contract.
 	listed map[string]bool
 }
 
-func (s *search) readersFrom(starts []*node) (readers []Reader) {
+func (s *search) readersFrom(starts []write) []Reader {
 	clear(s.visited)
 	clear(s.listed)
+	s.readers = s.readers[:0]
 	s.queue = append(s.queue[:0], starts...)
-	for _, n := range starts {
-		s.listed[n.Unit.ID()] = true
+	for _, start := range starts {
+		s.listed[start.by.ID()] = true
 	}
 	for i := 0; i < len(s.queue); i++ {
-		n := s.queue[i]
-		if s.visited[n] {
-			continue
+		if next := s.queue[i]; !s.visited[next.to] {
+			s.visit(next)
 		}
-		s.visited[n] = true
-		for _, input := range n.inputs {
-			if id := input.Unit.ID(); !s.listed[id] {
-				s.listed[id] = true
-				readers = append(readers, Reader{Unit: input.Unit, Via: n.Unit})
-			}
-		}
-		s.queue = append(s.queue, n.derived...)
 	}
-	return readers
+	return append([]Reader(nil), s.readers...)
+}
+
+func (s *search) visit(w write) {
+	s.visited[w.to] = true
+	for _, input := range w.to.inputs {
+		if id := input.Unit.ID(); !s.listed[id] {
+			s.listed[id] = true
+			s.readers = append(s.readers, Reader{Unit: input.Unit, Via: w.by})
+		}
+	}
+	s.queue = append(s.queue, w.to.derived...)
 }
 
 // reads reports whether an input declares a field, or its plan uses it.

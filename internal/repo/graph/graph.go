@@ -26,6 +26,7 @@ type Graph struct {
 	contracts once[*project.Unit, *contract.Contract]
 	promises  once[string, *contract.Dataset]
 	declared  once[name, []plans.Tag]
+	writers   once[string, []Declaration]
 	// flows goes by the functions that end a flow.
 	flows once[string, *tagFlow]
 

@@ -2,7 +2,6 @@ package graph
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -40,7 +39,7 @@ func (g *Graph) Inherit(input Declaration) *contract.Dataset {
 	if !slices.ContainsFunc(suppliers, func(d Declaration) bool { return d.Unit != input.Unit }) {
 		return input.Dataset
 	}
-	promise := g.promises.get(fmt.Sprint(g.namesOf(input)), func() *contract.Dataset { return promiseOf(suppliers) })
+	promise := g.promises.get(keyOf(g.namesOf(input)), func() *contract.Dataset { return promiseOf(suppliers) })
 	if len(promise.Fields) == 0 {
 		return input.Dataset
 	}

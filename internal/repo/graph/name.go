@@ -4,6 +4,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
@@ -28,6 +29,17 @@ func namesOf(d *contract.Dataset, locations map[string]string) []name {
 		names = append(names, nameOf(contract.Location(strings.TrimPrefix(strings.Join(parts, "."), "."))))
 	}
 	return names
+}
+
+// keyOf is the same for two lists only if they hold the same names in the same order.
+func keyOf(names []name) string {
+	var key []byte
+	for _, n := range names {
+		key = strconv.AppendBool(key, n.isTable)
+		key = strconv.AppendQuote(key, n.root)
+		key = strconv.AppendQuote(key, n.below)
+	}
+	return string(key)
 }
 
 func nameOf(location contract.Location) name {

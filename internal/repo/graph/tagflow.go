@@ -79,7 +79,7 @@ func (f *tagFlow) tagsOf(u *project.Unit) (tags []plans.Tag) {
 
 func (f *tagFlow) tagsAt(d Declaration) []plans.Tag {
 	tags := f.graph.declaredTags(d)
-	for _, output := range f.graph.recordedWriters(d) {
+	for output := range f.graph.recordedWriters(d) {
 		for _, tag := range f.carried[output.Unit] {
 			if tag.Dataset == output.Dataset {
 				tags = append(tags, tag)

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -33,15 +34,24 @@ func (g *Graph) namesMet(d Declaration) (x *index, met []name) {
 }
 
 // recordedWriters returns the other contracts' outputs that a read of a dataset can meet, if they have a plan.
-func (g *Graph) recordedWriters(d Declaration) []Declaration {
-	x, met := g.namesMet(d)
-	return slices.DeleteFunc(x.outputs.named(met), func(output Declaration) bool { return output.Unit == d.Unit || !output.Unit.HasPlan() })
+func (g *Graph) recordedWriters(d Declaration) iter.Seq[Declaration] {
+	all := g.writers.get(keyOf(g.namesOf(d)), func() []Declaration {
+		x, met := g.namesMet(d)
+		return slices.DeleteFunc(x.outputs.named(met), func(output Declaration) bool { return !output.Unit.HasPlan() })
+	})
+	return func(yield func(Declaration) bool) {
+		for _, output := range all {
+			if output.Unit != d.Unit && !yield(output) {
+				return
+			}
+		}
+	}
 }
 
 // recordedSuppliers returns the units whose plans can carry a tag to one of a unit's datasets.
 func (g *Graph) recordedSuppliers(u *project.Unit) (units []*project.Unit) {
 	for _, dataset := range u.Contract().Datasets() {
-		for _, output := range g.recordedWriters(Declaration{Unit: u, Dataset: dataset}) {
+		for output := range g.recordedWriters(Declaration{Unit: u, Dataset: dataset}) {
 			units = append(units, output.Unit)
 		}
 	}
