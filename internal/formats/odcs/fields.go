@@ -109,19 +109,26 @@ func (f *field) hasRules() bool {
 	return hasConstraints || f.notNull || f.unique || f.primaryKey || f.partitioned
 }
 
-func fieldNodes(fields []*field) (list *node) {
-	for _, f := range fields {
-		list = list.Append(f.node())
+func fieldNodes(fields []*field) *node {
+	if len(fields) == 0 {
+		return nil
+	}
+	list := &node{Kind: yamldoc.List, Line: fields[0].property.Line, Column: fields[0].property.Column}
+	list.Children = make([]node, len(fields))
+	for i, f := range fields {
+		list.Children[i] = *f.node()
 	}
 	return list
 }
 
 // node returns the field in Invaract's form.
 func (f *field) node() *node {
+	const usualKeys = 5
 	property := f.property
 	typeAt := cmp.Or(property.Get("physicalType"), property.Get("logicalType"), property)
 
 	n := yamldoc.NewMap().At(property)
+	n.Children = make([]node, 0, usualKeys)
 	n.Set("name", asText(f.name))
 	n.Set("type", yamldoc.NewText(f.typeName).At(typeAt))
 	n.Set("anyWidth", flag(f.anyWidth))

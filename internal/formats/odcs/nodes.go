@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/invaract/invaract-lint/internal/formats/yamldoc"
 	"github.com/invaract/invaract-lint/report"
@@ -30,7 +31,10 @@ func flag(isSet bool) *node {
 }
 
 // decimalText caps the digits and the exponent, which would otherwise cost memory without bound.
-var decimalText = regexp.MustCompile(`^[-+]?(\d{1,400}(\.\d{0,400})?|\.\d{1,400})([eE][-+]?\d{1,3})?$`)
+// It is slow to compile, so a run without ODCS does not.
+var decimalText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[-+]?(\d{1,400}(\.\d{0,400})?|\.\d{1,400})([eE][-+]?\d{1,3})?$`)
+})
 
 // numberText returns a number, quoted or not, as decimal text. It returns "" for anything else.
 func numberText(n *node) string {
@@ -41,7 +45,7 @@ func numberText(n *node) string {
 	if !isNumber {
 		text = strings.TrimSpace(n.String())
 	}
-	if !decimalText.MatchString(text) {
+	if !decimalText().MatchString(text) {
 		return ""
 	}
 	return text
@@ -49,6 +53,9 @@ func numberText(n *node) string {
 
 // number returns the value of a number, quoted or not, or nil.
 func number(n *node) *big.Rat {
+	if n == nil {
+		return nil
+	}
 	value, _ := new(big.Rat).SetString(numberText(n))
 	return value
 }

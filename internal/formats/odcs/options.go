@@ -28,6 +28,9 @@ var idleOptions = map[string][]string{
 
 // readOptions turns a property's logicalTypeOptions, and the length of its physical type, into constraints.
 func (c *converter) readOptions(f *field) {
+	if f.options == nil && f.maxLength == 0 {
+		return
+	}
 	at := cmp.Or(f.options, f.property)
 	bounds, length := newConstraint("range", at), newConstraint("length", at)
 	if f.maxLength > 0 {

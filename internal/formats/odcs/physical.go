@@ -35,14 +35,15 @@ var (
 
 // nestedType maps a physical type such as ARRAY<INT64> or text[].
 func (c *converter) nestedType(physical string) (name string, ok bool) {
-	if !nested.MatchString(physical) && !strings.HasSuffix(physical, "[]") {
+	isNested := strings.HasSuffix(physical, ">") && nested.MatchString(physical)
+	if !isNested && !strings.HasSuffix(physical, "[]") {
 		return "", false
 	}
 	if name, ok := c.mapType(physical, 0); ok {
 		return name, true
 	}
 	// Spark's own syntax has more, such as NOT NULL, and a contract can spell all that.
-	return physical, c.dialect == spark && nested.MatchString(physical)
+	return physical, c.dialect == spark && isNested
 }
 
 func (c *converter) mapType(text string, depth int) (name string, ok bool) {

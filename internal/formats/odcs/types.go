@@ -127,14 +127,25 @@ func (t dataType) isEnsuredBy(stored dataType) bool {
 	return t.is("string") || t.typeName == stored.typeName
 }
 
+// storedType is what a physical type maps to.
+type storedType struct {
+	sqltypes.Type
+	isKnown bool
+}
+
 // storedType maps a physical type that holds no others.
-func (c *converter) storedType(physical string) (t sqltypes.Type, isKnown bool) {
-	t, isKnown = sqltypes.Map(physical, c.dialect)
+func (c *converter) storedType(physical string) (_ sqltypes.Type, isKnown bool) {
+	t, isMapped := c.storedTypes[physical]
+	if isMapped {
+		return t.Type, t.isKnown
+	}
+	t.Type, t.isKnown = sqltypes.Map(physical, c.dialect)
 	// Spark's dialect also stands in for files and streams, where a bare decimal promises no digits.
 	if c.dialect == spark && t.Name == "decimal(10,0)" && !strings.Contains(physical, "(") {
-		return sqltypes.Map(physical, "")
+		t.Type, t.isKnown = sqltypes.Map(physical, "")
 	}
-	return t, isKnown
+	c.storedTypes[physical] = t
+	return t.Type, t.isKnown
 }
 
 // readDigits applies a precision and a scale, for which ODCS has no keys. Tools write them as custom properties or options.

@@ -8,7 +8,9 @@ import (
 // variable matches ${NAME} and ${NAME:-default}, which v3.2 allows in any text.
 var variable = regexp.MustCompile(`\$\{([A-Za-z_]\w*)(:-([^}]*))?\}`)
 
-func hasVariable(n *node) bool { return variable.MatchString(n.String()) }
+func hasVariable(n *node) bool {
+	return strings.Contains(n.String(), "${") && variable.MatchString(n.Text)
+}
 
 // applyDefaults gives each variable its default, since a verdict must not depend on the environment.
 // One without a default stays as it is written. The extensions keep theirs.
