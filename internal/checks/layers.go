@@ -4,6 +4,9 @@ import "github.com/invaract/invaract-lint/internal/repo/project"
 
 // layersOf returns the layers that judge a unit.
 func (in *Input) layersOf(u *project.Unit) (layers []*project.Layer) {
+	if !in.ByBase {
+		return in.Settings.LayersOf(u)
+	}
 	for _, layer := range in.Settings.Layers {
 		if in.covers(layer, u) {
 			layers = append(layers, layer)

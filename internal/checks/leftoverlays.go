@@ -12,17 +12,18 @@ var leftOverlays = &Check{
 }
 
 func checkLeftOverlays(p *Pass) {
-	if p.Base.Settings == nil {
+	old := p.Base.Predecessor(p.Unit)
+	if p.Base.Settings == nil || old == nil {
 		return
 	}
-	for _, before := range p.Base.Settings.Layers {
-		if !p.Base.Left(before, p.Unit) {
+	for _, before := range p.Base.Settings.LayersOf(old) {
+		if before.Covers(p.Unit) {
 			continue
 		}
 		// A layer that was dropped is reported once, and not for each of its contracts.
 		if after := successorOf(p, before); after != nil && !after.Covers(p.Unit) {
 			const message = "contract '%s' has left the paths of the overlay %s, which covered it as %s"
-			weakened(p, p.Contract().Position, message, p.Unit.ID(), before.File.Shown, p.Base.Predecessor(p.Unit).Shown)
+			weakened(p, p.Contract().Position, message, p.Unit.ID(), before.File.Shown, old.Shown)
 		}
 	}
 }

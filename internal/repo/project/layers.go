@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/invaract/invaract-lint/internal/config"
 	"github.com/invaract/invaract-lint/internal/formats/yamldoc"
 	"github.com/invaract/invaract-lint/internal/repo/source"
 	"github.com/invaract/invaract-lint/policy"
@@ -33,8 +34,14 @@ func (l *Layer) Covers(u *Unit) bool {
 
 // LayersOf returns the layers that apply to a unit.
 func (s *Settings) LayersOf(u *Unit) (layers []*Layer) {
-	for _, layer := range s.Layers {
-		if layer.Covers(u) {
+	var paths []string
+	if slices.ContainsFunc(s.Overlays, func(o config.Overlay) bool { return o.Paths != nil }) {
+		for _, name := range u.view.namesOf(u.Name) {
+			paths = append(paths, s.fromConfig(name))
+		}
+	}
+	for _, number := range s.layerIndex.candidates(paths) {
+		if layer := s.Layers[number]; layer.Covers(u) {
 			layers = append(layers, layer)
 		}
 	}
@@ -67,6 +74,7 @@ func (s *Settings) readLayers(files *source.FS, request Request) (findings []rep
 		layer.content = content
 		s.Layers = append(s.Layers, layer)
 	}
+	s.layerIndex = indexLayers(s.Layers)
 	return findings
 }
 

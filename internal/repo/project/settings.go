@@ -35,8 +35,9 @@ type Settings struct {
 	PolicyTypes map[string]policy.Type
 	RuleTypes   map[string]plans.RuleType
 
-	root    *source.Root
-	content []byte
+	root       *source.Root
+	content    []byte
+	layerIndex layerIndex
 }
 
 // FindConfig returns the nearest config from the working folder up to the root. Its Name is empty if there is none.
@@ -174,10 +175,15 @@ func (s *Settings) WithLocationsOf(view *View) *Settings {
 
 // matches reports whether one of the config's globs matches a name, or a folder above it.
 func (s *Settings) matches(globs []string, name string) bool {
-	if len(globs) == 0 {
-		return false
-	}
-	fromConfig := s.root.Relative(path.Dir(s.File.Name), name)
+	return len(globs) > 0 && matchesAny(globs, s.fromConfig(name))
+}
+
+// fromConfig returns the path to a name from the config's folder.
+func (s *Settings) fromConfig(name string) string {
+	return s.root.Relative(path.Dir(s.File.Name), name)
+}
+
+func matchesAny(globs []string, fromConfig string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool {
 		glob = cleanGlob(glob)
 		return glob == "." || doublestar.MatchUnvalidated(glob, fromConfig) || doublestar.MatchUnvalidated(glob+"/**", fromConfig)

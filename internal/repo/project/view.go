@@ -104,13 +104,13 @@ func (v *View) DiscoverBy(settings *Settings) Discovery {
 
 func (v *View) discover(roots []source.File, settings *Settings) Discovery {
 	found := v.walk(roots, settings)
-	var settingsFiles []string
+	isSettingsFile := map[string]bool{}
 	for _, name := range v.Settings.FileNames() {
 		if resolved, _, err := v.Files.Resolve(name); err == nil {
-			settingsFiles = append(settingsFiles, resolved)
+			isSettingsFile[resolved] = true
 		}
 	}
-	found.Units = slices.DeleteFunc(found.Units, func(u *Unit) bool { return slices.Contains(settingsFiles, u.Name) })
+	found.Units = slices.DeleteFunc(found.Units, func(u *Unit) bool { return isSettingsFile[u.Name] })
 	return found
 }
 
