@@ -9,6 +9,7 @@ import (
 
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/formats/odcs"
+	"github.com/invaract/invaract-lint/internal/formats/yamldoc"
 	"github.com/invaract/invaract-lint/internal/repo/project"
 )
 
@@ -87,7 +88,8 @@ func (g *Graph) searchFor(words []string) {
 
 // unbrokenStart returns the start of a text that YAML writes in one piece. It may fold a line at a space, and it doubles a quote.
 func unbrokenStart(text string) string {
-	if end := strings.IndexAny(text, " \t'"); end >= 0 {
+	isBreak := func(r rune) bool { return r == '\'' || unicode.IsSpace(r) }
+	if end := strings.IndexFunc(text, isBreak); end >= 0 {
 		return text[:end]
 	}
 	return text
@@ -96,19 +98,37 @@ func unbrokenStart(text string) string {
 // mayHold reports whether a file could hold one of the words, which are in lower case.
 // It is much cheaper than parsing. A file that cannot be read holds none.
 func mayHold(u *project.Unit, words ...string) (may bool) {
-	_ = u.WithText(func(text []byte) {
-		text = toLower(text)
-		hasEscape := bytes.IndexByte(text, '\\') >= 0
-		isUTF16 := bytes.IndexByte(text, 0) >= 0
-		holds := func(word string) bool {
-			if word == anyPattern {
-				return holdsPattern(text)
-			}
-			return bytes.Contains(text, []byte(word))
-		}
-		may = hasEscape || isUTF16 || odcs.MayJoin(text, words) || slices.ContainsFunc(words, holds)
-	})
+	_ = u.WithText(func(text []byte) { may = textMayHold(text, words) })
 	return may
+}
+
+// textMayHold is mayHold for a file's text, which it overwrites.
+func textMayHold(text []byte, words []string) bool {
+	if isUTF16 := bytes.IndexByte(text, 0) >= 0; isUTF16 {
+		return true
+	}
+	if bytes.IndexByte(text, '\\') >= 0 {
+		text = allReadings(text)
+	}
+	text = toLower(text)
+	holds := func(word string) bool {
+		if word == anyPattern {
+			return holdsPattern(text)
+		}
+		return bytes.Contains(text, []byte(word))
+	}
+	return odcs.MayJoin(text, words) || slices.ContainsFunc(words, holds)
+}
+
+// allReadings returns the lines that have a backslash once for each thing that it can be:
+// itself, an escape, or the slash of a location. The other lines come at least once.
+func allReadings(text []byte) []byte {
+	// An escape may join a line to the next, so all the rest is read again.
+	lineStart := bytes.LastIndexByte(text[:bytes.IndexByte(text, '\\')], '\n') + 1
+	rest := text[lineStart:]
+	newline := []byte("\n")
+	spelled := slices.Concat(rest, newline, yamldoc.Unescape(rest))
+	return slices.Concat(text[:lineStart], spelled, newline, bytes.ReplaceAll(spelled, []byte(`\`), []byte("/")))
 }
 
 // holdsPattern reports whether the rest of a line has a pattern or a param after a slash.
@@ -153,11 +173,16 @@ var lowerASCII = func() (table [256]byte) {
 
 // toLower is bytes.ToLower, but overwrites its argument, since the hook lowers every contract of the repository.
 func toLower(text []byte) []byte {
-	for i, c := range text {
-		if c >= utf8.RuneSelf {
-			return bytes.ToLower(text)
+	for i := 0; i < len(text); i++ {
+		if c := text[i]; c < utf8.RuneSelf {
+			text[i] = lowerASCII[c]
+			continue
 		}
-		text[i] = lowerASCII[c]
+		r, size := utf8.DecodeRune(text[i:])
+		if r == utf8.RuneError || unicode.ToLower(r) != r {
+			return bytes.ToLower(text) // the length may change
+		}
+		i += size - 1
 	}
 	return text
 }
