@@ -11,6 +11,9 @@ type arena struct {
 	buffer []byte
 }
 
+// mostSpareNodes bounds the room that is made for nodes which may never come.
+const mostSpareNodes = 1 << 18
+
 var arenas = sync.Pool{New: func() any { return new(arena) }}
 
 // close takes the pending nodes from first on, and gives them a lasting place.
@@ -21,7 +24,7 @@ func (a *arena) close(first int) []Node {
 	}
 	if len(a.closed)+count > cap(a.closed) {
 		// The nodes that were handed out stay in the old array.
-		a.closed = make([]Node, 0, max(count, 2*cap(a.closed)))
+		a.closed = make([]Node, 0, max(count, min(2*cap(a.closed), mostSpareNodes)))
 	}
 	start := len(a.closed)
 	a.closed, a.pending = append(a.closed, a.pending[first:]...), a.pending[:first]

@@ -17,13 +17,6 @@ func parseGeneral(text string) (root *Node, problems []*Error) {
 			root, problems = nil, []*Error{{1, 1, fmt.Sprint("the YAML parser failed: ", crash), "Simplify the file's YAML."}}
 		}
 	}()
-	if len(text) > largeText {
-		oneLargeText.Lock()
-		defer oneLargeText.Unlock()
-		if problem := refuseEarly(text); problem != nil {
-			return nil, []*Error{problem}
-		}
-	}
 	source, problem := mask(text)
 	if problem != nil {
 		return nil, []*Error{withCause(problem, text)}

@@ -3,7 +3,6 @@ package yamldoc
 import (
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/goccy/go-yaml/token"
 )
@@ -16,25 +15,8 @@ const (
 	maxNodes = 1_000_000
 )
 
-// largeText is the size from which goccy, at some 400 bytes for each token, can need a great deal of memory.
+// largeText is the size beyond which goccy gets no text, since it needs some 400 bytes for each token.
 const largeText = 256 << 10
-
-// oneLargeText keeps that need from growing with the number of cores.
-var oneLargeText sync.Mutex
-
-// refuseEarly finds a large text to be over a limit without making tokens of all of it.
-func refuseEarly(text string) *Error {
-	for length := largeText; 2*length < len(text); length *= 4 {
-		source, _ := mask(text[:length]) // an error may come of the cut, and leaves no text
-		if tokens, _, problem := tokenize(source); problem == nil {
-			problem = checkSize(tokens)
-			if problem != nil {
-				return problem
-			}
-		}
-	}
-	return nil
-}
 
 // roughNodeCount counts each kind of mark that becomes a token, and returns the most nodes that one kind stands for.
 func roughNodeCount(text string) int {

@@ -22,11 +22,12 @@ type scanner struct {
 	anchors               map[string]built
 	repeated              []*Error
 	stop                  *stop
+	isLarge               bool
 }
 
 // scan returns a tree and its repeated keys, or else why it stopped.
 func scan(text string, nodes *arena) (*Node, []*Error, *stop) {
-	s := scanner{source: newSource(text), arena: nodes}
+	s := scanner{source: newSource(text), arena: nodes, isLarge: len(text) > largeText}
 	var root Node
 	if !s.document(&root) || s.stop != nil {
 		return nil, nil, s.stop
@@ -54,14 +55,15 @@ func (s *scanner) document(root *Node) bool {
 	return s.line == "" || s.refuse(secondDocument(s.here()))
 }
 
-// directives passes a %YAML line.
+// directives passes a %YAML line. It leaves any other to goccy, unless the text is too large for that.
+// No directive changes what either of them reads.
 func (s *scanner) directives() bool {
 	if s.peek(0) != '%' {
 		return true
 	}
 	first := s.here()
 	for s.indent == 0 && s.peek(0) == '%' {
-		if strings.Fields(s.line)[0] != "%YAML" {
+		if strings.Fields(s.line)[0] != "%YAML" && !s.isLarge {
 			return s.leave()
 		}
 		s.nextLine()
