@@ -36,19 +36,27 @@ func (p pace) set(before heap) {
 	runtime.AddCleanup(new(*byte), p.set, now)
 }
 
-// growthPercent lets the heap reach a fixed size. Beyond that it may grow by half,
-// or threefold if the last collection found two thirds of the new bytes still in use.
+// growthPercent lets the heap grow by half, or threefold if the last collection found two thirds
+// of the new bytes still in use. A small heap may grow further.
 func growthPercent(before, now heap) int {
 	const (
-		freeHeap = 256 << 20
 		// Go takes any smaller heap for one of this size.
 		leastHeap = 4 << 20
+		// freeHeap is reached in any case, and keptHeap while little is garbage.
+		freeHeap = 64 << 20
+		keptHeap = 320 << 20
+		// The heap slows down at halfway, so that what is briefly in use does not carry it beyond 1 GiB.
+		halfway = 512 << 20
 	)
-	least := 50
-	if now.live > before.live+(now.everAllocated-before.everAllocated)*2/3 {
-		least = 200
+	live := max(now.live, leastHeap)
+	goal := max(live*3/2, freeHeap)
+	if now.live > leastHeap && now.live > before.live+(now.everAllocated-before.everAllocated)*2/3 {
+		goal = max(live*3, keptHeap)
 	}
-	return max(least, int(100*freeHeap/max(now.live, leastHeap))-100)
+	if live < halfway {
+		goal = min(goal, max(live*6/5, halfway))
+	}
+	return int(100*goal/live) - 100
 }
 
 // smallGrowthPercent lets a small heap double, and a large one grow by a tenth.

@@ -8,11 +8,14 @@ func TestGrowthPercent(t *testing.T) {
 		before, now heap
 		want        int
 	}{
-		"at the start":       {heap{}, heap{}, 6300},
-		"a small heap":       {heap{}, heap{64 * mib, 256 * mib}, 300},
-		"mostly garbage":     {heap{400 * mib, 900 * mib}, heap{420 * mib, 1100 * mib}, 50},
-		"a heap that shrank": {heap{400 * mib, 900 * mib}, heap{300 * mib, 1100 * mib}, 50},
-		"mostly kept":        {heap{400 * mib, 900 * mib}, heap{580 * mib, 1100 * mib}, 200},
+		"at the start":               {heap{}, heap{}, 1500},
+		"small and mostly garbage":   {heap{}, heap{32 * mib, 64 * mib}, 100},
+		"small and mostly kept":      {heap{}, heap{64 * mib, 70 * mib}, 400},
+		"kept, and far from halfway": {heap{}, heap{256 * mib, 300 * mib}, 100},
+		"kept, and close to halfway": {heap{}, heap{500 * mib, 600 * mib}, 20},
+		"mostly garbage":             {heap{600 * mib, 900 * mib}, heap{620 * mib, 1100 * mib}, 50},
+		"a heap that shrank":         {heap{400 * mib, 900 * mib}, heap{300 * mib, 1100 * mib}, 50},
+		"mostly kept":                {heap{400 * mib, 900 * mib}, heap{580 * mib, 1100 * mib}, 200},
 	} {
 		if got := growthPercent(c.before, c.now); got != c.want {
 			t.Errorf("%s: got %d, want %d", name, got, c.want)
