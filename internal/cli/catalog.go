@@ -23,7 +23,7 @@ func (a *app) loadCatalog(request project.Request) (*catalog.Catalog, error) {
 	}
 	if c.Contracts == nil {
 		view.Files.Close()
-		return nil, errors.New("there is no valid contract here. Run this where the contracts are, or pass --config")
+		return nil, errors.New("there is no valid contract here. Run this where the contracts are, pass --config, or write them with 'invaract-lint draft'")
 	}
 	return c, nil
 }

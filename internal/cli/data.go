@@ -23,7 +23,7 @@ import (
 )
 
 type dataCommand struct {
-	Contract string   `arg:"" help:"The contract's file."`
+	Contract string   `arg:"" help:"The contract's file or id."`
 	Files    []string `arg:"" optional:"" help:"CSV, JSON Lines or Parquet files, or folders of them. With --emit-sql, one table or path; by default the dataset's location."`
 	Dataset  string   `help:"The dataset that the rows belong to. Default: the only output." placeholder:"NAME"`
 	Mode     string   `help:"With 'block', a bad row is an error. Default: warn." enum:"warn,block" default:"warn" placeholder:"warn|block"`

@@ -15,7 +15,7 @@ import (
 
 type draftCommand struct {
 	Jobs    []string `arg:"" help:"Job files, folders of them, or a dbt project. Whatever follows -- goes to each job."`
-	Schemas []string `help:"The columns of the inputs: any file that import reads, or a folder of those." sep:"none" placeholder:"FILE"`
+	Schemas []string `help:"The columns of the inputs: CREATE TABLE statements, a Parquet file, any other file that import reads, or a folder of those." sep:"none" placeholder:"FILE"`
 	Dialect string   `help:"The database of the schemas' SQL: ${dialects}. Default: a guess." placeholder:"NAME"`
 	Out     string   `help:"The folder for the contracts. Default: the config's first path, or contracts." placeholder:"DIR"`
 

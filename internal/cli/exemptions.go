@@ -15,7 +15,7 @@ import (
 
 type exemptionsCommand struct {
 	scopeFlags
-	Format string `help:"The format." enum:"text,json" default:"text" placeholder:"text|json"`
+	Format string `help:"The format. Default: text." enum:"text,json" default:"text" placeholder:"text|json"`
 }
 
 func (c *exemptionsCommand) Run(a *app) error {

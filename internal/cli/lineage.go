@@ -11,10 +11,10 @@ type lineageCommand struct {
 	Upstream   bool   `help:"Show only where it comes from." xor:"direction"`
 	Downstream bool   `help:"Show only where it goes." xor:"direction"`
 	Tag        string `help:"Keep to the columns that this sensitivity tag reaches." placeholder:"TAG"`
-	Format     string `help:"The format." enum:"text,json,mermaid,openlineage" default:"text" placeholder:"text|json|mermaid|openlineage"`
+	Format     string `help:"The format. Default: text." enum:"text,json,mermaid,openlineage" default:"text" placeholder:"text|json|mermaid|openlineage"`
 
 	JobNamespace   string `help:"For OpenLineage, the namespace of the jobs. Default: invaract." default:"invaract" placeholder:"NAME"`
-	TableNamespace string `help:"For OpenLineage, the namespace of the tables, such as hive://HOST:PORT." placeholder:"NAME"`
+	TableNamespace string `help:"For OpenLineage, the namespace of the tables, such as hive://HOST:PORT. Default: spark_catalog." placeholder:"NAME"`
 }
 
 func (c *lineageCommand) Run(a *app) error {

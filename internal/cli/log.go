@@ -8,7 +8,7 @@ import (
 
 type logCommand struct {
 	Target string `arg:"" help:"A contract's id or file, or a location, with or without .FIELD. It need not exist any more."`
-	Format string `help:"The format." enum:"text,json" default:"text" placeholder:"text|json"`
+	Format string `help:"The format. Default: text." enum:"text,json" default:"text" placeholder:"text|json"`
 }
 
 func (c *logCommand) Run(a *app) error {

@@ -19,7 +19,7 @@ import (
 type recordCommand struct {
 	Paths []string `arg:"" optional:"" help:"Contracts or folders. Default: the config's paths. Whatever follows -- goes to the job."`
 	Job   string   `help:"The job of the one contract: SQL, Python, a notebook or a jar." placeholder:"FILE"`
-	Stale bool     `help:"Record only the plans that are missing or out of date."`
+	Stale bool     `help:"Record only the plans that are missing, out of date or unreadable."`
 	Check bool     `help:"Write nothing, and fail if a fresh recording differs from the files."`
 }
 

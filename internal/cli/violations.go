@@ -19,7 +19,7 @@ type violationsCommand struct {
 	Policy   string   `help:"The policy, as each commit has it. Also $$INVARACT_POLICY. Default: from each commit's config." placeholder:"FILE" xor:"policy"`
 	Overlays []string `help:"Further layers of policy, separated by commas. Repeatable." placeholder:"FILE"`
 	NoPolicy bool     `help:"Use no policy." xor:"policy"`
-	Format   string   `help:"The format." enum:"text,json,csv" default:"text" placeholder:"text|json|csv"`
+	Format   string   `help:"The format. Default: text." enum:"text,json,csv" default:"text" placeholder:"text|json|csv"`
 }
 
 func (c *violationsCommand) Run(a *app) error {
