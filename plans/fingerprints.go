@@ -16,6 +16,9 @@ type Fingerprints struct{ writes []fingerprint.Write }
 // Fingerprint hashes the plan.
 func (s *Snapshot) Fingerprint() *Fingerprints { return &Fingerprints{fingerprint.V4(s.plan)} }
 
+// LeastFingerprintBytes returns a size below which no file can hold the plan's fingerprints. It hashes nothing.
+func (s *Snapshot) LeastFingerprintBytes() int { return fingerprint.LeastBytes(s.plan) }
+
 // ParseFingerprints reads a fingerprint file, or one of Invaract's validation events. It is nil if there is a finding.
 func ParseFingerprints(file string, data []byte) (*Fingerprints, []report.Finding) {
 	var writes []fingerprint.Write

@@ -87,6 +87,9 @@ func latestRun(checks []fingerprint.Check) *Run {
 		run.checks = []fingerprint.Check{latest}
 	}
 	run.earlier = len(checks) - len(run.checks)
+	for _, check := range checks {
+		run.earlier += check.Supersedes
+	}
 	return run
 }
 

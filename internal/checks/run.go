@@ -78,6 +78,8 @@ func onUnit(pass Pass, u *project.Unit) outcome {
 	pass.Unit = u
 	pass.Earlier = pass.earlier(u)
 	pass.Graph = pass.whole
+	endTurn := pass.Recording().TakeTurn()
+	defer endTurn()
 	pass.run(EachFile)
 	if u.Contract() == nil {
 		return pass.found

@@ -18,5 +18,5 @@ func heedMemoryLimit() {
 		return
 	}
 	// The rest is for the stacks of threads, and for the gaps in the heap, which count against the limit too.
-	debug.SetMemoryLimit(int64(limit.Cur) / 10 * 7)
+	debug.SetMemoryLimit(int64(limit.Cur) / 4 * 3)
 }

@@ -113,6 +113,21 @@ func (r *Recording) Fingerprints() (*plans.Fingerprints, []report.Finding) {
 	return r.fingerprints.get()
 }
 
+// largePlan is the size of a file whose plan may take a hundred megabytes to judge.
+const largePlan = 1 << 20
+
+// largePlanTurn is held while a large plan is judged. The memory that it guards is the whole process's.
+var largePlanTurn sync.Mutex
+
+// TakeTurn waits, if the plan is large, until no other large one has its turn. A turn lasts until end is called.
+func (r *Recording) TakeTurn() (end func()) {
+	if !r.plan.exists() || r.plan.readIfWithin(largePlan) {
+		return func() {}
+	}
+	largePlanTurn.Lock()
+	return largePlanTurn.Unlock
+}
+
 // SameContent reports whether two recordings have the same files, line ends apart.
 func (r *Recording) SameContent(other *Recording) bool {
 	return r.plan.sameContent(&other.plan) && r.fingerprints.sameContent(&other.fingerprints)
@@ -142,8 +157,19 @@ func (f *recordedFile[T]) get() (*T, []report.Finding) {
 	return f.value, f.findings
 }
 
-func (f *recordedFile[T]) read() {
-	data, err := f.view.read(nil, f.file.Name, plans.MaxBytes)
+func (f *recordedFile[T]) read() { f.accept(f.view.read(nil, f.file.Name, plans.MaxBytes)) }
+
+// readIfWithin reports whether the file is no larger than the limit. If so, it need not be read again.
+func (f *recordedFile[T]) readIfWithin(limit int64) bool {
+	data, err := f.view.read(nil, f.file.Name, limit)
+	if int64(len(data)) > limit {
+		return false
+	}
+	f.once.Do(func() { f.accept(data, err) })
+	return true
+}
+
+func (f *recordedFile[T]) accept(data []byte, err error) {
 	switch {
 	case err != nil:
 		f.findings = []report.Finding{Unreadable(report.InvalidPlan, f.file, err)}

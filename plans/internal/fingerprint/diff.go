@@ -12,6 +12,9 @@ import (
 
 // Diff says what changed between two recordings of a job.
 func Diff(before, after *ir.Plan) (differences []Difference) {
+	if isOverBudget(before) || isOverBudget(after) {
+		return diffAsWritten(before, after)
+	}
 	var sides [2][]*logic
 	for i, p := range []*ir.Plan{before, after} {
 		for _, s := range p.Statements {

@@ -30,6 +30,8 @@ type Check struct {
 	Err    error
 	// OverallOnly is set for an OpenLineage event, which holds no hash of a column or an input.
 	OverallOnly bool
+	// Supersedes counts the checks just before this one that are left out, since they tell nothing.
+	Supersedes int
 }
 
 // ReadChecks reads JSON values, or lists of them, one after another. Each is one of Invaract's events,
@@ -49,13 +51,9 @@ func ReadChecks(data []byte) (checks []Check, _ error) {
 		if err != nil {
 			return nil, fmt.Errorf("the JSON that starts on line %d is damaged or cut off: %w", line, err)
 		}
-		found, err := checksOf(text)
+		checks, err = appendChecks(checks, text, line)
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", line, err)
-		}
-		for _, check := range found {
-			check.Line = line
-			checks = append(checks, check)
 		}
 		line += bytes.Count(text, []byte("\n"))
 	}
@@ -66,7 +64,8 @@ func linesBeforeValue(data []byte) int {
 	return bytes.Count(data[:blanks], []byte("\n"))
 }
 
-func checksOf(text []byte) (checks []Check, _ error) {
+// appendChecks appends those of the JSON value that starts on the line.
+func appendChecks(checks []Check, text []byte, line int) ([]Check, error) {
 	tree, err := jsontree.Parse(text)
 	if err != nil {
 		return nil, err
@@ -81,12 +80,29 @@ func checksOf(text []byte) (checks []Check, _ error) {
 		case event.Kind != jsontree.Object:
 			return nil, errors.New("an event must be a JSON object")
 		case valueAt(event, "outputs").Kind == jsontree.List || valueAt(event, "eventTime").Text != "":
-			checks = append(checks, openLineageChecks(event)...)
+			for _, check := range openLineageChecks(event) {
+				checks = appendCheck(checks, check, line)
+			}
 		case kind == "" || kind == "CONTRACT_VALIDATION" || valueAt(event, "fingerprints").Kind != jsontree.Null:
-			checks = append(checks, invaractCheck(event))
+			checks = appendCheck(checks, invaractCheck(event), line)
 		}
 	}
 	return checks, nil
+}
+
+// appendCheck keeps only the last of a row of empty checks. In a file of other JSON, every object is one.
+func appendCheck(checks []Check, check Check, line int) []Check {
+	check.Line = line
+	last := len(checks) - 1
+	if last >= 0 && check.isEmpty() && checks[last].isEmpty() {
+		check.Supersedes = checks[last].Supersedes + 1
+		checks = checks[:last]
+	}
+	return append(checks, check)
+}
+
+func (c Check) isEmpty() bool {
+	return c.Err != nil && c.Contract == "" && c.Run == "" && c.Time.IsZero()
 }
 
 // valueAt follows keys into objects, and returns null if one is missing.

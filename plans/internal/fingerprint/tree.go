@@ -30,12 +30,19 @@ func flag(on bool) hash {
 }
 
 func tag(name string, fields ...hash) hash {
-	data := append(binary.AppendUvarint(append(make([]byte, 0, 256), 0), uint64(len(name))), name...)
-	data = binary.AppendUvarint(data, uint64(len(fields)))
+	data := appendTag(make([]byte, 0, 256), name, len(fields))
 	for _, field := range fields {
 		data = append(data, field[:]...)
 	}
 	return sha256.Sum256(data)
+}
+
+// appendTag appends what stands before the hashes of a tag's fields.
+func appendTag(data []byte, name string, fields int) []byte {
+	data = append(data, 0)
+	data = binary.AppendUvarint(data, uint64(len(name)))
+	data = append(data, name...)
+	return binary.AppendUvarint(data, uint64(fields))
 }
 
 // optional takes the empty text for an absent value.

@@ -56,6 +56,10 @@ func (c *converter) expr(e *ir.Expr) *formula {
 		inner := *e
 		inner.Rewritten, inner.Spelled = false, ""
 		return function(v4Name(e.Spelled), c.expr(&inner))
+	case isLongList(e):
+		call := function(v4Name(cmp.Or(e.Spelled, e.Name)))
+		call.list = &longList{e.Args, c}
+		return call
 	}
 	switch e.Kind {
 	case ir.Ref:

@@ -67,7 +67,7 @@ func (h *hasher) lineage(f *formula, in *step) *origin {
 		return &origin{kind: "Direct"}
 	}
 	var parts []*origin
-	for _, part := range f.parts {
+	for part := range f.allParts() {
 		if part.known == nil {
 			parts = append(parts, h.lineage(part, in))
 		}

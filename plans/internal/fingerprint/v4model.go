@@ -35,13 +35,15 @@ type namedExpr struct {
 type formula struct {
 	tag   string
 	parts []*formula
+	// list, if it is set, holds further parts.
+	list *longList
 	// known is the hash of a part without column references.
 	known *hash
-	// unordered sorts the parts by their hashes.
-	unordered bool
 	// name and qualifier belong to a column reference. A function and an aggregate have their name here too.
 	name, qualifier string
 	distinct        bool
+	// unordered sorts the parts by their hashes.
+	unordered bool
 }
 
 const columnTag = "ColumnReference"
@@ -236,6 +238,9 @@ func (h *hasher) inline(f *formula, in *step) (result inlining) {
 			return *found
 		}
 		return inlining{hash: h.reference(f.name, f.qualifier)}
+	}
+	if f.list != nil {
+		return h.inlineList(f, in)
 	}
 	result.opaque, result.random = f.tag == "UDF", f.tag == "Function" && slices.Contains(randomFunctions, f.name)
 	fields := each(f.parts, func(part *formula) hash {

@@ -76,7 +76,7 @@ func (in *inputs) judgeStatement(s *ir.Statement, output *contract.Dataset, verd
 		verdicts.doubt(output, added, "the job adds or renames that column after it has written the table")
 	}
 	for _, w := range in.writesOf(s, output) {
-		p := judge(w, output, in, sessionOf(s.Settings))
+		p := judge(w, output, in, s)
 		for _, j := range p.judged {
 			verdicts.add(j, s, output)
 			proved, seen := in.proved[j.field]
@@ -110,6 +110,8 @@ type prover struct {
 	judged []judgement
 	// lacked holds the fields that must not be NULL, and that the write does not have.
 	lacked []*contract.Field
+	// isOverBudget is set if the statement is too large to read.
+	isOverBudget bool
 }
 
 // target is a field of the output, as it is written.
@@ -127,10 +129,16 @@ type target struct {
 	doubtsSchema bool
 }
 
-func judge(w write, output *contract.Dataset, in *inputs, settings session) *prover {
+func judge(w write, output *contract.Dataset, in *inputs, s *ir.Statement) *prover {
 	p := &prover{reader: newReader(in), write: w, output: output}
-	p.session = settings
-	p.rows = &rows{premises: p.read(w.query)}
+	p.session = sessionOf(s.Settings)
+	p.isOverBudget = s.Size() > sizeBudget
+	if p.isOverBudget {
+		p.skipQuery()
+	} else {
+		p.rows = &rows{premises: p.read(w.query)}
+	}
+	mayVary := p.isOverBudget && p.mayDifferFromSchema()
 	notNull := map[string]bool{}
 	for _, name := range w.notNull {
 		notNull[strings.ToLower(name)] = true
@@ -143,7 +151,7 @@ func judge(w write, output *contract.Dataset, in *inputs, settings session) *pro
 			continue
 		}
 		t := target{field: f, path: contract.FieldPath("", f.Name), term: p.columns[c], column: c}
-		t.doubtsSchema = w.nulledByStorage[c] || p.takesVaryingNull(c, varyingNulls)
+		t.doubtsSchema = w.nulledByStorage[c] || mayVary || !p.isOverBudget && p.takesVaryingNull(c, varyingNulls)
 		t.notNull = notNull[strings.ToLower(f.Name)] && !t.doubtsSchema
 		p.field(t)
 	}
@@ -199,12 +207,16 @@ func (p *prover) touches(sibling *contract.Bound) bool {
 }
 
 func (p *prover) add(t target, kind, label string, at report.Position, proof report.Proof) {
+	bySchema := kind == NotNull && t.notNull
+	if p.isOverBudget && !bySchema {
+		proof = overBudget
+	}
 	proof.Contract = p.inputs.contract.ID
 	proof.Dataset = p.output.Name
 	proof.Field = t.path
 	proof.Kind = kind
 	proof.Constraint = label
-	result := Result{Proof: proof, Position: at, BySchema: kind == NotNull && t.notNull, LeftToData: slices.Contains(t.field.LeftToData, kind)}
+	result := Result{Proof: proof, Position: at, BySchema: bySchema, LeftToData: slices.Contains(t.field.LeftToData, kind)}
 	p.judged = append(p.judged, judgement{result, t.field, t.column.Name})
 }
 
@@ -348,6 +360,9 @@ func (p *prover) fieldRange(t target, c contract.Constraint) report.Proof {
 
 // refute gives the verdict on a constraint that was not proved.
 func (p *prover) refute(s *state, doubt string, g goal) report.Proof {
+	if p.isOverBudget {
+		return overBudget
+	}
 	spent := s.isSpent()
 	// A replay knows only how Spark works without unknown settings. A witness must also get through storage.
 	if p.session.unknownSetting == "" && p.inputs.followsStorage {
