@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/role"
 	"github.com/invaract/invaract-lint/plans/internal/ir"
 	"github.com/invaract/invaract-lint/plans/internal/lineage"
-	"github.com/invaract/invaract-lint/plans/internal/verify"
 )
 
 // Step is how a job gives a field its value or, if Field is empty, one of the ways in which it chooses a dataset's rows.
@@ -29,7 +29,7 @@ type StepInput struct {
 	Field   string
 	// Role is identity, transformation or aggregation for a part of the value, and conditional or window for what steers it.
 	// For rows it is filter, join, groupBy or sort, or else rows for a dataset whose rows are read.
-	Role string
+	Role role.Role
 	// Masked is set if only a hash or a count of the field is kept.
 	Masked bool
 }
@@ -37,13 +37,13 @@ type StepInput struct {
 // Steps lists the values that the job writes, as deep as the declared fields go, and what chooses their rows.
 func (s *Snapshot) Steps(c *contract.Contract, locations map[string]string) (steps []Step) {
 	roles := lineage.NewRoles(s.plan, lineage.Declare(c, locations))
-	outputs := verify.Outputs(s.plan, c, roles.Places)
 	for _, statement := range s.plan.Statements {
+		declared := roles.Best(statement.Target, ir.Target).Dataset
 		if !statement.StoresRows() {
-			steps = append(steps, unseenSteps(roles, statement, outputs[statement])...)
+			steps = append(steps, unseenSteps(roles, statement, declared)...)
 			continue
 		}
-		output := cmp.Or(outputs[statement], &contract.Dataset{Location: statement.Target.TargetLocation(), Output: true})
+		output := cmp.Or(declared, &contract.Dataset{Location: statement.Target.TargetLocation(), Output: true})
 		f := formulasOf(statement)
 		steps = append(steps, valueSteps(roles, f, statement, output)...)
 		for _, choice := range roles.ChoicesOf(statement) {
@@ -105,7 +105,7 @@ func stepInputs(parts []lineage.Part) []StepInput {
 		if dataset == nil {
 			dataset = &contract.Dataset{Location: contract.Location(part.Place)}
 		}
-		inputs[i] = StepInput{Dataset: dataset, Field: lineage.PathText(part.Path), Role: string(part.Role), Masked: part.Masked}
+		inputs[i] = StepInput{Dataset: dataset, Field: lineage.PathText(part.Path), Role: part.Role, Masked: part.Masked}
 	}
 	slices.SortStableFunc(inputs, func(a, b StepInput) int {
 		return cmp.Or(cmp.Compare(a.Dataset.Location, b.Dataset.Location), cmp.Compare(a.Field, b.Field))

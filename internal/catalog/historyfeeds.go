@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/role"
 	"github.com/invaract/invaract-lint/plans"
 	"github.com/invaract/invaract-lint/report"
 )
@@ -31,7 +32,7 @@ func (s *scope) feeders(v *version) (feeders []plans.Step) {
 		for _, input := range reached[i].Inputs {
 			others = slices.DeleteFunc(others, func(other plans.Step) bool {
 				givesRows := other.Field == ""
-				givesValue := Role(input.Role) != Rows && overlaps(other.Field, input.Field)
+				givesValue := input.Role != role.Rows && overlaps(other.Field, input.Field)
 				feeds := (givesRows || givesValue) && placeOf(other.Output) == placeOf(input.Dataset)
 				if feeds {
 					reached = append(reached, other)

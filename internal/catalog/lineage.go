@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/invaract/invaract-lint/internal/role"
 	"github.com/invaract/invaract-lint/internal/suggest"
 )
 
@@ -78,7 +79,7 @@ func (t *Trail) Beyond(link *Link) *Column {
 
 // GoesOnAfter is false upstream of a column that only chooses rows. Its own sources would drown those that were asked for.
 func (t *Trail) GoesOnAfter(link *Link) bool {
-	return t.Direction == Downstream || link.Role == Rows || !link.To().IsRows()
+	return t.Direction == Downstream || link.Role == role.Rows || !link.To().IsRows()
 }
 
 // Lineage returns a trail for each direction that is asked for.

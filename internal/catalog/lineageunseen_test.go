@@ -47,3 +47,11 @@ func TestAReaderOfAFolderInsideAnOutputIsOnItsTrail(t *testing.T) {
 		t.Errorf("got %+v", gaps)
 	}
 }
+
+func TestAWriteThatMissesItsOutputIsShownWhereItGoes(t *testing.T) {
+	tree := port(t).Replace(t, "rebates.yaml", "location: port.rebates", "location: port.refunds")
+	trail := trailOf(t, New(tree.Load(t, nil)), "ledger.due", Question{Direction: Downstream})
+	if got := shortNames(trail.Columns); got != "ledger.due rebates.rebate" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/parallel"
+	"github.com/invaract/invaract-lint/internal/role"
 	"github.com/invaract/invaract-lint/plans"
 	"github.com/invaract/invaract-lint/report"
 )
@@ -36,31 +37,10 @@ type Step struct {
 type Link struct {
 	From *Column
 	Step *Step
-	Role Role
+	Role role.Role
 	// Masked is set if only a hash or a count of the column is kept.
 	Masked bool
 }
-
-// Role is the part that a column plays in a step.
-type Role string
-
-// The roles. The first three give a value, the next two steer one, and the others lead to rows.
-const (
-	Identity       Role = "identity"
-	Transformation Role = "transformation"
-	Aggregation    Role = "aggregation"
-	Conditional    Role = "conditional"
-	Window         Role = "window"
-	Filter         Role = "filter"
-	Join           Role = "join"
-	GroupBy        Role = "groupBy"
-	Sort           Role = "sort"
-	// Rows leads from the rows of one place to those of another.
-	Rows Role = "rows"
-)
-
-// IsDirect reports whether the column's value is a part of the step's.
-func (r Role) IsDirect() bool { return r == Identity || r == Transformation || r == Aggregation }
 
 // To returns the column that the link leads to.
 func (l *Link) To() *Column { return l.Step.Column }
@@ -162,15 +142,14 @@ func stepFor(of *Contract, column *Column, traced plans.Step) *Step {
 
 // link returns the links that are new.
 func (s *Step) link(d *Dataset, input plans.StepInput) (added []*Link) {
-	role := Role(input.Role)
 	for _, from := range columnsRead(d, input) {
-		isSame := func(l *Link) bool { return l.From == from && l.Role == role }
+		isSame := func(l *Link) bool { return l.From == from && l.Role == input.Role }
 		if at := slices.IndexFunc(s.Links, isSame); at >= 0 {
 			// One part of the column may be hashed, and another not.
 			s.Links[at].Masked = s.Links[at].Masked && input.Masked
 			continue
 		}
-		link := &Link{From: from, Step: s, Role: role, Masked: input.Masked}
+		link := &Link{From: from, Step: s, Role: input.Role, Masked: input.Masked}
 		s.Links = append(s.Links, link)
 		from.Uses = append(from.Uses, link)
 		added = append(added, link)
@@ -179,7 +158,7 @@ func (s *Step) link(d *Dataset, input plans.StepInput) (added []*Link) {
 }
 
 func columnsRead(d *Dataset, input plans.StepInput) (columns []*Column) {
-	if Role(input.Role) != Rows {
+	if input.Role != role.Rows {
 		return d.need(input.Field)
 	}
 	for _, place := range d.Places {

@@ -1,18 +1,20 @@
 package catalog
 
+import "github.com/invaract/invaract-lint/internal/role"
+
 // The wording that every view of a lineage shares.
 
-var roleWords = map[Role]string{
-	Identity:       "direct, copied",
-	Transformation: "direct, computed",
-	Aggregation:    "direct, aggregated",
-	Conditional:    "only a condition",
-	Window:         "only a window's key",
-	Filter:         "only filters",
-	Join:           "only joins",
-	GroupBy:        "only groups",
-	Sort:           "only sorts",
-	Rows:           "gives rows",
+var roleWords = map[role.Role]string{
+	role.Identity:       "direct, copied",
+	role.Transformation: "direct, computed",
+	role.Aggregation:    "direct, aggregated",
+	role.Conditional:    "only a condition",
+	role.Window:         "only a window's key",
+	role.Filter:         "only filters",
+	role.Join:           "only joins",
+	role.GroupBy:        "only groups",
+	role.Sort:           "only sorts",
+	role.Rows:           "gives rows",
 }
 
 // Describe words the part that the link's column plays in its step.

@@ -39,7 +39,7 @@ var layers = [][]string{
 	{"internal/formats/yamldoc", "internal/formats/sqltypes", "internal/formats/dataformats"},
 	{"report"},
 	{"internal/codes", "internal/celrule", "internal/javaregex", "internal/javatext", "internal/golden", "internal/realspark"},
-	{"internal/atomicfile", "internal/calendar", "internal/hookfile", "internal/memo", "internal/mermaid", "internal/overwrite", "internal/parallel", "internal/suggest"},
+	{"internal/atomicfile", "internal/calendar", "internal/hookfile", "internal/memo", "internal/mermaid", "internal/overwrite", "internal/parallel", "internal/role", "internal/suggest"},
 }
 
 // doors maps a library, or a package with effects, to the only packages that may import it.

@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/invaract/invaract-lint/internal/catalog"
+	"github.com/invaract/invaract-lint/internal/role"
 )
 
 type lineageObject struct {
@@ -40,11 +41,11 @@ type stepObject struct {
 }
 
 type linkObject struct {
-	From   columnName   `json:"from"`
-	To     columnName   `json:"to"`
-	Direct bool         `json:"direct"`
-	Role   catalog.Role `json:"role"`
-	Masked bool         `json:"masked,omitempty"`
+	From   columnName `json:"from"`
+	To     columnName `json:"to"`
+	Direct bool       `json:"direct"`
+	Role   role.Role  `json:"role"`
+	Masked bool       `json:"masked,omitempty"`
 	stepObject
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/invaract/invaract-lint/internal/catalog"
 	"github.com/invaract/invaract-lint/internal/mermaid"
+	"github.com/invaract/invaract-lint/internal/role"
 )
 
 // LineageMermaid draws the trails as one flowchart. An arrow is dotted unless it is from a direct source.
@@ -36,7 +37,7 @@ func LineageMermaid(out io.Writer, trails []*catalog.Trail) error {
 
 func edgeLabel(link *catalog.Link) string {
 	switch {
-	case link.Role == catalog.Identity || link.Role == catalog.Rows:
+	case link.Role == role.Identity || link.Role == role.Rows:
 		return ""
 	case link.Role.IsDirect():
 		return link.Step.SQL

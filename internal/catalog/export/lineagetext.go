@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/invaract/invaract-lint/internal/catalog"
+	"github.com/invaract/invaract-lint/internal/role"
 	"github.com/invaract/invaract-lint/report/render"
 )
 
@@ -150,7 +151,7 @@ func (t *tree) label(column *catalog.Column) string {
 }
 
 func roleSuffix(link *catalog.Link) string {
-	if link.Role == catalog.Rows {
+	if link.Role == role.Rows {
 		return ""
 	}
 	return ": " + link.Describe()

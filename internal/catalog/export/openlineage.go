@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/invaract/invaract-lint/internal/catalog"
+	"github.com/invaract/invaract-lint/internal/role"
 )
 
 const (
@@ -113,10 +114,10 @@ type transformation struct {
 	Masking     bool   `json:"masking"`
 }
 
-var subtypes = map[catalog.Role]string{
-	catalog.Identity: "IDENTITY", catalog.Transformation: "TRANSFORMATION", catalog.Aggregation: "AGGREGATION",
-	catalog.Conditional: "CONDITIONAL", catalog.Window: "WINDOW",
-	catalog.Filter: "FILTER", catalog.Join: "JOIN", catalog.GroupBy: "GROUP_BY", catalog.Sort: "SORT",
+var subtypes = map[role.Role]string{
+	role.Identity: "IDENTITY", role.Transformation: "TRANSFORMATION", role.Aggregation: "AGGREGATION",
+	role.Conditional: "CONDITIONAL", role.Window: "WINDOW",
+	role.Filter: "FILTER", role.Join: "JOIN", role.GroupBy: "GROUP_BY", role.Sort: "SORT",
 }
 
 func (o OpenLineage) columnLineage(job *catalog.Contract, place *catalog.Place) facet {
@@ -138,7 +139,7 @@ func (o OpenLineage) inputFields(job *catalog.Contract, column *catalog.Column) 
 	indexOf := map[*catalog.Column]int{}
 	for _, step := range column.Steps {
 		for _, link := range step.Links {
-			if step.Contract != job || link.Role == catalog.Rows {
+			if step.Contract != job || link.Role == role.Rows {
 				continue
 			}
 			at, isListed := indexOf[link.From]

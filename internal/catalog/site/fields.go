@@ -6,6 +6,7 @@ import (
 
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/catalog"
+	"github.com/invaract/invaract-lint/internal/role"
 )
 
 // linksInSight is the number of a column's sources or uses that are listed. More are folded away.
@@ -121,7 +122,7 @@ func (s *site) addLineage(view *fieldView, t *table, c *column) {
 
 // isPlainCopy reports whether a step's formula would only repeat the name of its source.
 func isPlainCopy(step *catalog.Step) bool {
-	return len(step.Links) == 1 && step.Links[0].Role == catalog.Identity && step.SQL == step.Links[0].From.Field
+	return len(step.Links) == 1 && step.Links[0].Role == role.Identity && step.SQL == step.Links[0].From.Field
 }
 
 // listLinks lists the columns to which some links lead in a direction, each with its role.

@@ -3,6 +3,7 @@ package lineage
 import (
 	"slices"
 
+	"github.com/invaract/invaract-lint/internal/role"
 	"github.com/invaract/invaract-lint/plans/internal/ir"
 )
 
@@ -17,10 +18,10 @@ type Choice struct {
 // ChoicesOf returns the steps of a statement that read or choose rows, from its own conditions down to its reads.
 // Of a subquery, only the reads are listed. Its other steps count as sources of the value or the condition that holds it.
 func (r *Roles) ChoicesOf(s *ir.Statement) (choices []Choice) {
-	add := func(n *ir.Node, l Lineage, role Role) {
+	add := func(n *ir.Node, l Lineage, as role.Role) {
 		choice := Choice{Node: n, IsOpaque: l.Opaque}
 		for _, source := range r.choosers.resolved(l).Sources {
-			choice.Parts = append(choice.Parts, Part{Source: source, Role: role})
+			choice.Parts = append(choice.Parts, Part{Source: source, Role: as})
 		}
 		if choice.Parts != nil {
 			choices = append(choices, choice)
@@ -29,7 +30,7 @@ func (r *Roles) ChoicesOf(s *ir.Statement) (choices []Choice) {
 	add(nil, r.ownConditions(s), roleOfConditions(s))
 	for _, n := range append(stepsBelow(s.Query), readsInSubqueries(s)...) {
 		if n.Op == ir.Read {
-			add(n, r.choosers.source(r.Best(n.Dataset, ir.Declared).Dataset, n.Dataset.String(), nil), Rows)
+			add(n, r.choosers.source(r.Best(n.Dataset, ir.Declared).Dataset, n.Dataset.String(), nil), role.Rows)
 		} else {
 			add(n, r.choosers.chosenBy(n), roleOf(n))
 		}
@@ -47,24 +48,24 @@ func (r *Roles) ownConditions(s *ir.Statement) Lineage {
 	return r.choosers.over(rows).all(conditions)
 }
 
-func roleOfConditions(s *ir.Statement) Role {
+func roleOfConditions(s *ir.Statement) role.Role {
 	if s.Verb == ir.Merge {
-		return Join
+		return role.Join
 	}
-	return Filter
+	return role.Filter
 }
 
-func roleOf(n *ir.Node) Role {
+func roleOf(n *ir.Node) role.Role {
 	//exhaustive:ignore // Whatever else looks at a field to make its rows filters by it.
 	switch n.Op {
 	case ir.Join:
-		return Join
+		return role.Join
 	case ir.Group, ir.Distinct:
-		return GroupBy
+		return role.GroupBy
 	case ir.Sort:
-		return Sort
+		return role.Sort
 	default:
-		return Filter
+		return role.Filter
 	}
 }
 

@@ -4,32 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/invaract/invaract-lint/internal/role"
 	"github.com/invaract/invaract-lint/plans/internal/ir"
-)
-
-// Role is the part that a source plays in a step.
-type Role string
-
-// The roles of a value's sources, and then those of the fields that choose rows.
-const (
-	Identity       Role = "identity"
-	Transformation Role = "transformation"
-	Aggregation    Role = "aggregation"
-	Conditional    Role = "conditional"
-	Window         Role = "window"
-
-	Filter  Role = "filter"
-	Join    Role = "join"
-	GroupBy Role = "groupBy"
-	Sort    Role = "sort"
-	// Rows belongs to a whole dataset whose rows are read.
-	Rows Role = "rows"
 )
 
 // Part is a source with its role.
 type Part struct {
 	*Source
-	Role Role
+	Role role.Role
 	// Masked is set if only a hash or a count of it is kept.
 	Masked bool
 }
@@ -87,17 +69,17 @@ func (r *Roles) PartsOf(w Written, path ...string) (parts []Part, isOpaque bool)
 		part := Part{Source: source}
 		switch {
 		case !whole.Opaque && reaches(r.copies, source):
-			part.Role = Identity
+			part.Role = role.Identity
 		case reaches(r.perRow, source):
-			part.Role = Transformation
+			part.Role = role.Transformation
 		case reaches(r.values, source):
-			part.Role = Aggregation
+			part.Role = role.Aggregation
 		case reaches(r.outsideWindows, source):
-			part.Role = Conditional
+			part.Role = role.Conditional
 		default:
-			part.Role = Window
+			part.Role = role.Window
 		}
-		isComputed := part.Role == Transformation || part.Role == Aggregation
+		isComputed := part.Role == role.Transformation || part.Role == role.Aggregation
 		part.Masked = isComputed && !reaches(r.unmasked, source) && !reaches(r.tested, source)
 		parts = append(parts, part)
 	}
@@ -126,7 +108,7 @@ func (r *Roles) Renamed(s *ir.Statement) (columns []string, parts []Part) {
 // unseenParts gives each source the role that claims neither a copy nor a mask.
 func unseenParts(l Lineage) (parts []Part) {
 	for _, source := range l.Sources {
-		parts = append(parts, Part{Source: source, Role: Transformation})
+		parts = append(parts, Part{Source: source, Role: role.Transformation})
 	}
 	return parts
 }
