@@ -35,6 +35,10 @@ func (s *Snapshot) SignOfEdit(earlier *Snapshot, folderBefore, folder Folder) st
 	if s.plan.Version < earlier.plan.Version {
 		return fmt.Sprintf("its format went back from version %d to %d", earlier.plan.Version, s.plan.Version)
 	}
+	// Other sources that gave other statements are an ordinary change, whatever the code says.
+	if !s.SameSources(earlier) && !sameStatements(earlier.plan, s.plan) {
+		return ""
+	}
 	before, readBefore := codeOf(earlier.plan, folderBefore)
 	after, readAfter := codeOf(s.plan, folder)
 	switch {

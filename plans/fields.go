@@ -1,6 +1,8 @@
 package plans
 
 import (
+	"slices"
+
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/plans/internal/ir"
 	"github.com/invaract/invaract-lint/plans/internal/lineage"
@@ -21,7 +23,9 @@ type Use struct {
 
 // Uses lists the fields of its inputs that the job refers to, in values as well as in filters, joins and orders.
 func (s *Snapshot) Uses(c *contract.Contract, locations map[string]string) (uses []Use) {
-	for _, use := range lineage.Uses(s.plan, lineage.Declare(c, locations)) {
+	found := lineage.Uses(s.plan, lineage.Declare(c, locations))
+	uses = slices.Grow(uses, len(found))
+	for _, use := range found {
 		uses = append(uses, Use(use))
 	}
 	return uses

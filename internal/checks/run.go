@@ -113,6 +113,12 @@ func setOf(units []*project.Unit) map[*project.Unit]bool {
 }
 
 func (r *Result) add(outcomes ...outcome) {
+	// Findings are large and many, so they are moved once.
+	count := 0
+	for _, found := range outcomes {
+		count += len(found.findings)
+	}
+	r.Findings = slices.Grow(r.Findings, count)
 	for _, found := range outcomes {
 		r.Findings = append(r.Findings, found.findings...)
 		r.Proofs = append(r.Proofs, found.proofs...)

@@ -1,6 +1,7 @@
 package lineage
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,16 +42,20 @@ func Uses(p *ir.Plan, declarations *Declarations) (uses []Use) {
 			uses = append(uses, t.usesOf(c, narrowed(c.Type, presence), true)...)
 		}
 	}
-	slices.SortFunc(uses, func(a, b Use) int { return slices.Compare(a.sortKey(), b.sortKey()) })
-	return slices.CompactFunc(uses, func(a, b Use) bool { return slices.Equal(a.sortKey(), b.sortKey()) })
+	slices.SortFunc(uses, compareUses)
+	return slices.CompactFunc(uses, func(a, b Use) bool { return compareUses(a, b) == 0 })
 }
 
-func (u Use) sortKey() []string {
-	idle := "no"
-	if u.Idle {
-		idle = "yes"
+func compareUses(a, b Use) int {
+	if order := cmp.Or(strings.Compare(a.Input.Name, b.Input.Name), strings.Compare(a.Name, b.Name)); order != 0 {
+		return order
 	}
-	return []string{u.Input.Name, u.Name, idle, u.Type.String(), strconv.Itoa(u.Position)}
+	return slices.Compare(a.details(), b.details())
+}
+
+// details tells two uses of one field apart. One that matters sorts before an idle one.
+func (u Use) details() []string {
+	return []string{strconv.FormatBool(u.Idle), u.Type.String(), strconv.Itoa(u.Position)}
 }
 
 func isRead(c *ir.Column) bool { return c.Node != nil && c.Node.Op == ir.Read }

@@ -21,6 +21,7 @@ type Written struct {
 // WrittenBy lists a write's columns, or the assignments of a MERGE or UPDATE.
 func WrittenBy(s *ir.Statement) (all []Written) {
 	if s.Verb == ir.Write {
+		all = slices.Grow(all, len(s.Query.Output))
 		for _, c := range s.Query.Output {
 			all = append(all, Written{Path: []string{c.Name}, Value: c.Expr()})
 		}
