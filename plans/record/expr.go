@@ -165,13 +165,13 @@ func (t *translator) syntax(n *catalyst, e *ir.Expr, in columns) (known bool) {
 		e.Args = t.exprs(t.list(n.Fields["values"]), in)
 	case "LambdaFunction":
 		variables, inside := t.list(n.Fields["arguments"]), columns{}
-		e.Kind, e.Variables = ir.Lambda, t.declare(variables)
+		e.Kind, e.Details = ir.Lambda, &ir.Details{Variables: t.declare(variables)}
 		for id, c := range in {
 			inside[id] = c
 		}
 		for i, id := range t.idsOf(variables) {
 			// PySpark numbers its variables through the whole session.
-			e.Variables[i].Name, inside[id] = strings.TrimRight(e.Variables[i].Name, "_0123456789"), e.Variables[i]
+			e.Variables()[i].Name, inside[id] = strings.TrimRight(e.Variables()[i].Name, "_0123456789"), e.Variables()[i]
 		}
 		e.Args = []*ir.Expr{t.expr(t.field(n, "function"), inside)}
 	case "AggregateExpression":
@@ -186,7 +186,7 @@ func (t *translator) syntax(n *catalyst, e *ir.Expr, in columns) (known bool) {
 		}
 	case "WindowExpression":
 		spec := t.field(n, "windowSpec")
-		e.Kind, e.Frame = ir.Over, t.frame(t.field(spec, "frameSpecification"))
+		e.Kind, e.Details = ir.Over, &ir.Details{Frame: t.frame(t.field(spec, "frameSpecification"))}
 		e.Args = []*ir.Expr{
 			t.expr(t.field(n, "windowFunction"), in),
 			ir.NewCall(ir.PartitionBy, "", t.exprs(t.list(spec.Fields["partitionSpec"]), in)...),

@@ -100,7 +100,7 @@ func (r *dryRun) varying(seen *ir.Expr, p provenance) *ir.Expr {
 	isSteady := true
 	for _, back := range r.readBacks {
 		if slices.Contains(p.sources, back.id) {
-			e.From = append(e.From, back.query)
+			e.Details = &ir.Details{From: append(e.From(), back.query)}
 			e.MayBeNull = e.MayBeNull || back.mayGiveNull && p.passesNone
 			isSteady = isSteady && !back.isVolatile
 		}
@@ -117,8 +117,8 @@ func (r *dryRun) varying(seen *ir.Expr, p provenance) *ir.Expr {
 	// None has no type, but what stands in its place has one.
 	if e.Type.Name == "void" {
 		e.Type = text
-		if len(e.From) == 1 && len(e.From[0].Output) == 1 {
-			e.Type = sparkType(e.From[0].Output[0].Type)
+		if len(e.From()) == 1 && len(e.From()[0].Output) == 1 {
+			e.Type = sparkType(e.From()[0].Output[0].Type)
 		}
 	}
 	return e

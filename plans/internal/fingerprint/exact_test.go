@@ -188,7 +188,9 @@ func (ed *editor) mayHideAnEdit(e *ir.Expr) bool {
 
 func (ed *editor) call(e *ir.Expr) {
 	ed.operator(&e.Name)
-	ed.operator(&e.Frame)
+	if e.Kind == ir.Over {
+		ed.operator(&e.Details.Frame)
+	}
 	switch {
 	case e.Kind == ir.Aggregate:
 		ed.add(setting("distinct", &e.Distinct, true))

@@ -149,7 +149,7 @@ func member(e *ir.Expr, parent *meaning) *meaning {
 func (in *inliner) lambda(e *ir.Expr, rows *selection) *meaning {
 	in.depth++
 	defer func() { in.depth-- }()
-	for i, variable := range e.Variables {
+	for i, variable := range e.Variables() {
 		m := build(leaf(fmt.Sprint("variable ", in.depth, " ", i)), variable.Expr())
 		m.builds = true
 		in.columns[variable] = m

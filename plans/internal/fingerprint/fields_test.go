@@ -2,6 +2,7 @@ package fingerprint
 
 import (
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/invaract/invaract-lint/contract"
@@ -32,8 +33,8 @@ func newSpecimen() *specimen {
 	}
 	s := &specimen{read: read("lake/in"), literal: constantOf(integerType, "1")}
 	a := s.read.Columns[0]
-	s.lambda = &ir.Expr{Kind: ir.Lambda, Variables: columns("x", "y")}
-	s.lambda.Args = []*ir.Expr{s.lambda.Variables[0].Expr()}
+	s.lambda = &ir.Expr{Kind: ir.Lambda, Details: &ir.Details{Variables: columns("x", "y")}}
+	s.lambda.Args = []*ir.Expr{s.lambda.Variables()[0].Expr()}
 	s.over = &ir.Expr{Kind: ir.Over, Args: []*ir.Expr{ir.NewCall("rank", "integer"), ir.NewCall(ir.PartitionBy, ""), ir.NewCall(ir.OrderBy, "")}}
 	s.subquery = &ir.Expr{Kind: ir.Subquery, Form: ir.Exists, Plan: read("lake/in")}
 	s.varying = &ir.Expr{Kind: ir.Varying, Type: integerType}
@@ -114,24 +115,24 @@ var fieldEdits = map[string]func(*specimen){
 	"Column.Type":  func(s *specimen) { s.read.Columns[0].Type = doubleType },
 	"Column.Index": func(s *specimen) { s.read.Columns[0].Index = 2 },
 
-	"Expr.Kind":   func(s *specimen) { s.call.Kind = ir.UDF },
-	"Expr.Type":   func(s *specimen) { s.call.Type = contract.Type{Name: "long"} },
-	"Expr.Name":   func(s *specimen) { s.call.Name = "g" },
-	"Expr.Args":   func(s *specimen) { s.call.Args = s.call.Args[1:] },
-	"Expr.Value":  func(s *specimen) { s.literal.Value = "2" },
-	"Expr.Frame":  func(s *specimen) { s.over.Frame = "ROWS BETWEEN 1 PRECEDING AND CURRENT ROW" },
-	"Expr.Form":   func(s *specimen) { s.subquery.Form = "unheard of" },
-	"Expr.Column": func(s *specimen) { s.call.Args[0].Column = s.read.Columns[1] },
+	"Expr.Kind":     func(s *specimen) { s.call.Kind = ir.UDF },
+	"Expr.Type":     func(s *specimen) { s.call.Type = contract.Type{Name: "long"} },
+	"Expr.Name":     func(s *specimen) { s.call.Name = "g" },
+	"Expr.Args":     func(s *specimen) { s.call.Args = s.call.Args[1:] },
+	"Expr.Value":    func(s *specimen) { s.literal.Value = "2" },
+	"Details.Frame": func(s *specimen) { s.over.Details = &ir.Details{Frame: "ROWS BETWEEN 1 PRECEDING AND CURRENT ROW"} },
+	"Expr.Form":     func(s *specimen) { s.subquery.Form = "unheard of" },
+	"Expr.Column":   func(s *specimen) { s.call.Args[0].Column = s.read.Columns[1] },
 	"Expr.Plan": func(s *specimen) {
 		s.subquery.Plan = (&ir.Node{Op: ir.Distinct, Inputs: []*ir.Node{s.subquery.Plan}}).Seal()
 	},
-	"Expr.From":      func(s *specimen) { s.varying.From = []*ir.Node{s.merge.Query} },
-	"Expr.Variables": func(s *specimen) { s.lambda.Variables = []*ir.Column{s.lambda.Variables[1], s.lambda.Variables[0]} },
-	"Expr.Mode":      func(s *specimen) { s.call.Mode = ir.Try },
-	"Expr.Options":   func(s *specimen) { s.call.Options = anOption },
-	"Expr.Null":      func(s *specimen) { s.literal.Null = true },
-	"Expr.Distinct":  func(s *specimen) { s.call.Distinct = true },
-	"Expr.Volatile":  func(s *specimen) { s.call.Volatile = true },
+	"Details.From":      func(s *specimen) { s.varying.Details = &ir.Details{From: []*ir.Node{s.merge.Query}} },
+	"Details.Variables": func(s *specimen) { slices.Reverse(s.lambda.Variables()) },
+	"Expr.Mode":         func(s *specimen) { s.call.Mode = ir.Try },
+	"Expr.Options":      func(s *specimen) { s.call.Options = anOption },
+	"Expr.Null":         func(s *specimen) { s.literal.Null = true },
+	"Expr.Distinct":     func(s *specimen) { s.call.Distinct = true },
+	"Expr.Volatile":     func(s *specimen) { s.call.Volatile = true },
 }
 
 // harmlessFields says why each other field cannot change what a job writes.
@@ -145,6 +146,7 @@ var harmlessFields = map[string]string{
 	"Node.Output":             "follows from the columns and the inputs",
 	"Column.Node":             "is the node that lists it",
 	"Expr.MayBeNull":          "follows from the job's code, of which the name is a digest",
+	"Expr.Details":            "only holds other fields",
 	"Expr.Spelled":            "is another name of the function",
 	"Expr.Rewritten":          "says how the call came about",
 	"Expr.Implicit":           "says who wrote the cast",
@@ -153,7 +155,7 @@ var harmlessFields = map[string]string{
 
 func TestEveryFieldOfAPlanIsComparedOrHarmless(t *testing.T) {
 	count := 0
-	for _, part := range []any{ir.Plan{}, ir.Statement{}, ir.Clause{}, ir.Assignment{}, ir.Dataset{}, ir.Node{}, ir.Column{}, ir.Expr{}} {
+	for _, part := range []any{ir.Plan{}, ir.Statement{}, ir.Clause{}, ir.Assignment{}, ir.Dataset{}, ir.Node{}, ir.Column{}, ir.Expr{}, ir.Details{}} {
 		structure := reflect.TypeOf(part)
 		for field := range structure.Fields() {
 			if !field.IsExported() {

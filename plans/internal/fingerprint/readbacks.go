@@ -10,7 +10,7 @@ import (
 // varying covers the job's code for a value, what the dry run saw of it, and each query that it may come from.
 func (in *inliner) varying(e *ir.Expr, rows *selection) *meaning {
 	args := in.list(e.Args, rows)
-	for _, query := range e.From {
+	for _, query := range e.From() {
 		if in.readBacks[query] == nil {
 			in.readBacks[query] = in.subquery(&ir.Expr{Kind: ir.Subquery, Form: ir.Scalar, Plan: query}, rows)
 		}

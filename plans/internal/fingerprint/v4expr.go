@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/memo"
 	"github.com/invaract/invaract-lint/internal/values"
 	"github.com/invaract/invaract-lint/plans/internal/ir"
 )
@@ -29,11 +30,15 @@ func v4Type(t contract.Type) *formula {
 	return word(name)
 }
 
+// functionWord lets all calls of a function share the formula of its name.
+var functionWord = memo.Of(1000, func(name string) (*formula, error) { return word(name), nil })
+
 func function(name string, args ...*formula) *formula {
 	if name == "RAND" || name == "RANDN" {
 		args = nil
 	}
-	return &formula{tag: "Function", name: name, parts: append([]*formula{word(name)}, args...)}
+	head, _ := functionWord(name) // it never fails
+	return &formula{tag: "Function", name: name, parts: append([]*formula{head}, args...)}
 }
 
 func aggregateCall(name string, distinct bool, arg *formula) *formula {
@@ -85,7 +90,7 @@ func (c *converter) expr(e *ir.Expr) *formula {
 	case ir.Subquery:
 		return c.subquery(e)
 	case ir.Lambda:
-		return function("LAMBDAFUNCTION", append(c.exprs(e.Args), slices.Repeat([]*formula{function("NAMEDLAMBDAVARIABLE")}, len(e.Variables))...)...)
+		return function("LAMBDAFUNCTION", append(c.exprs(e.Args), slices.Repeat([]*formula{function("NAMEDLAMBDAVARIABLE")}, len(e.Variables()))...)...)
 	case ir.UDF:
 		name := e.Name
 		if name == "UDF" || name == "<lambda>" {

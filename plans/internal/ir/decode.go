@@ -181,7 +181,9 @@ func (d *decoder) node(raw jsontree.Value, outer *scope) (*Node, *columnList) {
 	} else {
 		n.Columns, n.Exprs = d.columns(o.List("columns")), d.exprs(o.List("args"), in)
 	}
-	for row := range d.Each(o.List("rows")) {
+	rows := o.List("rows")
+	n.Rows = slices.Grow(n.Rows, roomFor(rows))
+	for row := range d.Each(rows) {
 		n.Rows = append(n.Rows, d.exprs(d.As(row, jsontree.List, "a row"), in))
 	}
 	takesLabel := n.setLabel(label)
@@ -238,7 +240,7 @@ func (d *decoder) use(n *Node, name string) *Node {
 	return use
 }
 
-// roomFor says how many columns to make room for. It is bounded, since the items may turn out to be no columns.
+// roomFor says how many items to make room for. It is bounded, since they may turn out to be invalid.
 func roomFor(list jsontree.Value) int { return min(list.Len(), 1<<16) }
 
 func (d *decoder) columns(list jsontree.Value) []*Column {
@@ -313,13 +315,16 @@ func (d *decoder) expr(raw jsontree.Value, in *scope) *Expr {
 			d.Fail("a literal is a list or an object")
 		}
 	} else if o.Has("lambda") {
-		e.Kind, e.Variables = Lambda, d.columns(o.List("lambda"))
-		in = in.with(e.Variables)
+		e.Kind = Lambda
+		e.Details = &Details{Variables: d.columns(o.List("lambda"))}
+		in = in.with(e.Variables())
 	}
 	e.Args = d.exprs(o.List("args"), in)
 	e.Type = o.dataType()
 	e.Plan = o.child("plan", in)
-	e.From = d.from(o.Texts("from"))
+	if from := d.from(o.Texts("from")); from != nil {
+		e.Details = &Details{Frame: e.Frame(), Variables: e.Variables(), From: from}
+	}
 	e.MayBeNull = o.Flag("mayBeNull")
 	e.Mode = Mode(o.Text("mode"))
 	e.Options = o.TextMap("options")

@@ -307,8 +307,8 @@ func (e *encoder) expr(x *Expr, in *scope) {
 		e.literal(x)
 	case Lambda:
 		e.WriteString(`{"lambda": `)
-		e.list(len(x.Variables), func(i int) { e.column(x.Variables[i]) })
-		in = in.with(x.Variables)
+		e.list(len(x.Variables()), func(i int) { e.column(x.Variables()[i]) })
+		in = in.with(x.Variables())
 	default:
 		e.open(string(x.Kind), x.Label())
 	}
@@ -318,7 +318,7 @@ func (e *encoder) expr(x *Expr, in *scope) {
 		e.exprs(x.Args, in)
 	}
 	e.set("type", x.Type.String())
-	e.set("from", e.numbersOf(x.From))
+	e.set("from", e.numbersOf(x.From()))
 	e.set("mayBeNull", x.MayBeNull)
 	e.set("mode", string(x.Mode))
 	e.set("options", x.Options)

@@ -69,15 +69,12 @@ type Expr struct {
 
 	// Value is a constant, as text.
 	Value string
-	// Frame is a window's frame, as SQL.
-	Frame string
 	Form  SubqueryForm
 
-	Column    *Column
-	Plan      *Node
-	Variables []*Column
-	// From holds the queries of the ReadBack statements that a Varying may come from. With none, it comes from the clock or the like.
-	From []*Node
+	Column *Column
+	Plan   *Node
+	// Details is nil for most kinds.
+	Details *Details
 
 	Mode    Mode
 	Options map[string]string
@@ -98,10 +95,37 @@ type Expr struct {
 	// NullOnlyForNull marks a call that the engine knows to give a value whenever all its arguments have one.
 	// It follows from the rest, so it is no part of what the call means.
 	NullOnlyForNull bool
+}
 
+// Details holds what only a few kinds of expression have. It stands apart, since a plan may have millions of the others.
+type Details struct {
+	// Frame is a window's frame, as SQL.
+	Frame string
+	// Variables are those of a Lambda.
+	Variables []*Column
+	// From holds the queries of the ReadBack statements that a Varying may come from. With none, it comes from the clock or the like.
+	From []*Node
 	// around is set only in a Phrase.
 	around *surroundings
 }
+
+var noDetails = &Details{}
+
+func (e *Expr) details() *Details {
+	if e.Details == nil {
+		return noDetails
+	}
+	return e.Details
+}
+
+// Frame returns the frame of an Over, and otherwise "".
+func (e *Expr) Frame() string { return e.details().Frame }
+
+// Variables returns those of a Lambda.
+func (e *Expr) Variables() []*Column { return e.details().Variables }
+
+// From returns the queries that a Varying may come from.
+func (e *Expr) From() []*Node { return e.details().From }
 
 // Expr returns a reference to the column.
 func (c *Column) Expr() *Expr { return &Expr{Kind: Ref, Column: c, Type: c.Type} }
@@ -203,7 +227,7 @@ func MemberOf(parent *Expr, member contract.Member) *Expr {
 // Equal reports whether two expressions in one scope must have the same value.
 func (e *Expr) Equal(other *Expr) bool {
 	return e.Kind == other.Kind && e.Label() == other.Label() && e.Column == other.Column && e.Plan == other.Plan && e.Null == other.Null &&
-		slices.Equal(e.From, other.From) &&
+		slices.Equal(e.From(), other.From()) &&
 		e.Mode == other.Mode && e.Distinct == other.Distinct && !e.IsRandom() && maps.Equal(e.Options, other.Options) &&
 		e.Type.String() == other.Type.String() && slices.EqualFunc(e.Args, other.Args, (*Expr).Equal)
 }

@@ -67,7 +67,7 @@ func (e *Expr) Label() string {
 	case Literal, Param:
 		return e.Value
 	case Over:
-		return e.Frame
+		return e.Frame()
 	case Subquery:
 		return string(e.Form)
 	default:
@@ -80,7 +80,7 @@ func (e *Expr) setLabel(label string) {
 	case Literal, Param:
 		e.Value = label
 	case Over:
-		e.Frame = label
+		e.Details = &Details{Frame: label}
 	case Subquery:
 		e.Form = SubqueryForm(label)
 	default:

@@ -54,13 +54,21 @@ func (n *Names[T]) index(items []*T) map[string][]*T {
 	}
 	if n.indexes[id] == nil {
 		index := make(map[string][]*T, len(items))
-		for _, item := range items {
-			name := strings.ToLower(n.nameOf(item))
-			index[name] = append(index[name], item)
+		for i, item := range items {
+			addByName(index, strings.ToLower(n.nameOf(item)), items[i:i+1])
 		}
 		n.indexes[id] = index
 	}
 	return n.indexes[id]
+}
+
+// addByName adds the one item of a slice to an index. The first of each name takes no memory of its own.
+func addByName[T any](index map[string][]T, name string, item []T) {
+	if earlier := index[name]; earlier != nil {
+		index[name] = append(earlier, item...)
+	} else {
+		index[name] = slices.Clip(item)
+	}
 }
 
 // MemberIndex finds a member in any letter case. It returns -1 if there is none.

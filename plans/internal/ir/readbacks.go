@@ -22,7 +22,7 @@ func partsOf(roots []*Expr) iter.Seq[*Expr] {
 func (s *Statement) ReadBacks() (queries []*Node) {
 	add := func(parts iter.Seq[*Expr]) {
 		for e := range parts {
-			for _, query := range e.From {
+			for _, query := range e.From() {
 				if !slices.Contains(queries, query) {
 					queries = append(queries, query)
 				}

@@ -35,12 +35,7 @@ func (l *columnList) named(name string) (found []*Column) {
 		l.byName = make(map[string][]*Column, len(l.columns))
 	}
 	for i := l.indexed; i < len(l.columns); i++ {
-		c := l.columns[i]
-		if earlier := l.byName[c.Name]; earlier != nil {
-			l.byName[c.Name] = append(earlier, c)
-		} else {
-			l.byName[c.Name] = l.columns[i : i+1 : i+1]
-		}
+		addByName(l.byName, l.columns[i].Name, l.columns[i:i+1])
 	}
 	l.indexed = len(l.columns)
 	return l.byName[name]

@@ -188,7 +188,7 @@ func TypeSQL(t contract.Type) string {
 
 func (w *sqlWriter) lambda(e *Expr) {
 	var names []string
-	for _, v := range e.Variables {
+	for _, v := range e.Variables() {
 		names = append(names, Identifier(v.Name))
 	}
 	if len(names) == 1 {
@@ -211,9 +211,9 @@ func (w *sqlWriter) over(e *Expr) {
 		}
 	}
 	const whole = "ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING"
-	implied := e.Args[0].Kind != Aggregate || e.Frame == whole && len(e.Args[2].Args) == 0 || e.Frame == "RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW"
+	implied := e.Args[0].Kind != Aggregate || e.Frame() == whole && len(e.Args[2].Args) == 0 || e.Frame() == "RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW"
 	if !implied || w.Exact {
-		w.put(gap, e.Frame)
+		w.put(gap, e.Frame())
 	}
 	w.put(")")
 }

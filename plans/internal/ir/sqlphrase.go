@@ -8,24 +8,24 @@ type surroundings struct{ before, between, after string }
 
 // Phrase returns an expression that prints as a list of its arguments between two texts.
 func Phrase(before, after string, args ...*Expr) *Expr {
-	return &Expr{Kind: phrase, around: &surroundings{before, ", ", after}, Args: args}
+	return &Expr{Kind: phrase, Details: &Details{around: &surroundings{before, ", ", after}}, Args: args}
 }
 
 // Words returns an expression that prints as its arguments with spaces between them.
 func Words(args ...*Expr) *Expr {
-	return &Expr{Kind: phrase, around: &surroundings{between: " "}, Args: args}
+	return &Expr{Kind: phrase, Details: &Details{around: &surroundings{between: " "}}, Args: args}
 }
 
 func (w *sqlWriter) phrase(e *Expr) {
-	w.put(e.around.before)
+	w.put(e.Details.around.before)
 	for i, arg := range e.Args {
 		if w.cut {
 			return
 		}
 		if i > 0 {
-			w.put(e.around.between)
+			w.put(e.Details.around.between)
 		}
 		w.write(arg, 0)
 	}
-	w.put(e.around.after)
+	w.put(e.Details.around.after)
 }

@@ -10,7 +10,12 @@ func (n *Node) Expressions() []*Expr {
 	if n.Keys == nil && n.Rows == nil && n.Condition == nil {
 		return slices.Clip(n.Exprs)
 	}
-	all := slices.Concat(n.Exprs, n.Keys, slices.Concat(n.Rows...))
+	all := make([]*Expr, 0, len(n.Exprs)+len(n.Keys)+len(n.Rows)*len(n.Columns)+1)
+	all = append(all, n.Exprs...)
+	all = append(all, n.Keys...)
+	for _, row := range n.Rows {
+		all = append(all, row...)
+	}
 	if n.Condition != nil {
 		all = append(all, n.Condition)
 	}
@@ -101,10 +106,7 @@ func (c *Column) Definitions() (all []*Expr) {
 	case Use:
 		return []*Expr{c.Source().Expr()}
 	case Union:
-		for _, branch := range n.Branches() {
-			all = append(all, branch.Output[c.Index].Expr())
-		}
-		return all
+		return slices.Collect(c.EachDefinition())
 	case Values, Expand:
 		for _, row := range n.Rows {
 			all = append(all, row[c.Index])
@@ -119,6 +121,21 @@ func (c *Column) Definitions() (all []*Expr) {
 	}
 	// A column of an op that is not listed may come from anything that the step sees.
 	return append(n.Expressions(), n.inputColumns()...)
+}
+
+// EachDefinition visits the Definitions. Those of a union, which may be very many, are made one by one.
+func (c *Column) EachDefinition() iter.Seq[*Expr] {
+	return func(yield func(*Expr) bool) {
+		if c.Node.Op != Union {
+			slices.Values(c.Definitions())(yield)
+			return
+		}
+		for _, branch := range c.Node.Branches() {
+			if !yield(branch.Output[c.Index].Expr()) {
+				return
+			}
+		}
+	}
 }
 
 // inputColumns returns a reference to each column of each input.

@@ -26,7 +26,7 @@ func asksOnlyForPresence(e *ir.Expr) bool {
 // overElements covers a call that applies a lambda to each element of an array.
 func (s scope) overElements(e *ir.Expr, path []string) Lineage {
 	array, lambda := e.Args[0], e.Args[1]
-	s.bound[lambda.Variables[0]] = binding{s, array}
+	s.bound[lambda.Variables()[0]] = binding{s, array}
 	if e.Is("filter") && s.options.skipsTests {
 		return s.of(array, path...)
 	}

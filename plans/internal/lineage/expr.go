@@ -32,7 +32,7 @@ func (s scope) of(e *ir.Expr, path ...string) Lineage {
 		return s.of(e.Args[0], append([]string{e.Member()}, path...)...)
 	case asksOnlyForPresence(e):
 		return s.of(e.Args[0], presence)
-	case e.Is("transform", "filter", "exists", "forall") && len(e.Args) == 2 && len(e.Args[1].Variables) > 0:
+	case e.Is("transform", "filter", "exists", "forall") && len(e.Args) == 2 && len(e.Args[1].Variables()) > 0:
 		return s.overElements(e, path)
 	}
 	parts := append(make([]Lineage, 0, 4), s.beyondArguments(e))
@@ -80,7 +80,7 @@ func (s scope) beyondArguments(e *ir.Expr) Lineage {
 	case e.Kind == ir.Subquery:
 		return s.subquery(e)
 	case e.Kind == ir.Varying:
-		return s.readBack(e.From)
+		return s.readBack(e.From())
 	case e.Is("input_file_name"):
 		return s.ofEach(s.inputs, paths)
 	case dependsOnOrder(e) && !s.options.ArgumentsOnly:
@@ -119,7 +119,7 @@ func (s scope) window(e *ir.Expr, path []string) Lineage {
 		return Lineage{}
 	case s.options.ArgumentsOnly:
 		return s.of(function, path...)
-	case function.Kind == ir.Aggregate && !dependsOnOrder(function) && strings.HasSuffix(e.Frame, wholePartition):
+	case function.Kind == ir.Aggregate && !dependsOnOrder(function) && strings.HasSuffix(e.Frame(), wholePartition):
 		return joined(s.of(function, path...), s.of(keys[0]))
 	case !refersToColumn(keys[1]):
 		// With no order of its own, it takes the rows as they come.

@@ -157,7 +157,7 @@ func (t *Tracer) column(c *ir.Column, path []string) Lineage {
 func (t *Tracer) computed(c *ir.Column, path []string) Lineage {
 	n := c.Node
 	parts := append(make([]Lineage, 0, 4), Lineage{Opaque: n.Op.IsOpaque()})
-	for _, definition := range c.Definitions() {
+	for definition := range c.EachDefinition() {
 		inner := path
 		// A union pairs members by position, whatever their names.
 		if n.Op.IsOpaque() || n.Op != ir.Generate && len(path) > 0 && !c.Type.Accepts(definition.Type) {

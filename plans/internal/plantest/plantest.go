@@ -157,7 +157,8 @@ func (g generator) aggregate() *ir.Expr {
 
 func (g generator) window() *ir.Expr {
 	function := oneOf(g, g.aggregate(), call("row_number", integer))
-	return &ir.Expr{Kind: ir.Over, Frame: "ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW", Type: function.Type, Args: []*ir.Expr{
+	frame := &ir.Details{Frame: "ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW"}
+	return &ir.Expr{Kind: ir.Over, Details: frame, Type: function.Type, Args: []*ir.Expr{
 		function, ir.NewCall(ir.PartitionBy, "", g.column(text)), ir.NewCall(ir.OrderBy, "", ir.NewCall("asc nulls first", "", g.value(0))),
 	}}
 }

@@ -251,7 +251,7 @@ func (x *replay) window(e *ir.Expr, r *row) cell {
 	case len(r.group) != 1:
 	case function.Is(rankings...):
 		return cell{Value: values.OfInt(1)}
-	case function.Kind == ir.Aggregate && holdsCurrentRow.MatchString(e.Frame):
+	case function.Kind == ir.Aggregate && holdsCurrentRow.MatchString(e.Frame()):
 		return x.aggregate(function, r.group)
 	}
 	return unknownCell

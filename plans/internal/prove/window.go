@@ -50,8 +50,8 @@ func (r *reader) window(e *ir.Expr, input *rows) *term {
 
 func (r *reader) scopeOf(over *ir.Expr, input *rows) scope {
 	keys := r.list(over.Args[1:], input)
-	name := over.Frame + " " + strconv.Itoa(keys[0].id) + " " + strconv.Itoa(keys[1].id)
-	return scope{input, name, holdsCurrentRow.MatchString(over.Frame) || staysInRange(over.Frame, keys[1], input)}
+	name := over.Frame() + " " + strconv.Itoa(keys[0].id) + " " + strconv.Itoa(keys[1].id)
+	return scope{input, name, holdsCurrentRow.MatchString(over.Frame()) || staysInRange(over.Frame(), keys[1], input)}
 }
 
 // staysInRange reports whether the edges of a RANGE frame lie on either side of the current row's key.
