@@ -18,6 +18,12 @@ func (r repository) lint(program string) func() cost {
 		if r.steps > 0 {
 			r.expect(output, "its logic changed", r.contracts)
 		}
+		if r.overlays > 0 {
+			r.expect(output, "[stewarded", r.contracts)
+		}
+		if r.values > 0 {
+			r.expect(output, "a constraint changed", 2*r.contracts)
+		}
 		return spent
 	}
 }
@@ -52,6 +58,25 @@ func TestGeneratedRepositoryGetsItsVerdict(t *testing.T) {
 	r, program := generate(t, shape{contracts: 60, fields: 40, commits: 3}), binary(t)
 	r.lint(program)()
 	r.hook(program)()
+	for _, s := range []shape{
+		{contracts: 6, fields: 4, overlays: 3}, {contracts: 2, fields: 4, values: 5}, {contracts: 2, fields: 40, odcs: true},
+	} {
+		generate(t, s).lint(program)()
+	}
+}
+
+func TestBothFormatsHaveTheSameSize(t *testing.T) {
+	own, odcs := len(shape{fields: 40}.contract(1, 0)), len(shape{fields: 40, odcs: true}.contract(1, 0))
+	if odcs < own*9/10 || odcs > own*11/10 {
+		t.Errorf("ODCS has %d bytes, and Invaract's format %d", odcs, own)
+	}
+}
+
+func BenchmarkODCS(b *testing.B) {
+	own, program := shape{contracts: 10_000, fields: 40}, binary(b)
+	odcs := own
+	odcs.odcs = true
+	compare(b, generate(b, own).lint(program), generate(b, odcs).lint(program))
 }
 
 func BenchmarkAgainstConftest(b *testing.B) {
@@ -89,6 +114,8 @@ func BenchmarkTenTimes(b *testing.B) {
 		{"fields", shape{contracts: 1000, fields: 40}, shape{contracts: 1000, fields: 400}},
 		{"manyFields", shape{contracts: 25, fields: 4000}, shape{contracts: 25, fields: 40_000}},
 		{"history", shape{contracts: 25, fields: 40, commits: 5000}, shape{contracts: 25, fields: 40, commits: 50_000}},
+		{"overlays", shape{contracts: 500, fields: 40, overlays: 50}, shape{contracts: 5000, fields: 40, overlays: 500}},
+		{"oneOf", shape{contracts: 2, fields: 40, values: 3000}, shape{contracts: 2, fields: 40, values: 30_000}},
 		{"planNodes", shape{contracts: 100, fields: 40, steps: 3}, shape{contracts: 100, fields: 40, steps: 30}},
 	} {
 		b.Run(c.name, func(b *testing.B) {

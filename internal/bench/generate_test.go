@@ -18,6 +18,17 @@ const ownerlessEvery = 25
 
 var columnTypes = []string{"long", "string", "decimal(12,2)", "timestamp", "boolean"}
 
+// everyday holds spellings that people and dumpers use. Each contract has one of them among its extensions.
+var everyday = []string{
+	"note: A text that is wrapped\n    without quotes.",
+	"note: \"A text that is wrapped\n    in quotes.\"",
+	`note: "One line.\nAnother \u2013 with escapes."`,
+	`"on call": team-7`,
+	"zones: [\n    east,\n    west,\n  ]",
+	"first: &contact {room: help}\n  second: *contact",
+	"usual: &usual\n    level: 2\n  ours:\n    <<: *usual\n    paged: false",
+}
+
 // shape is the size of a generated repository.
 type shape struct {
 	contracts, fields int
@@ -25,9 +36,23 @@ type shape struct {
 	steps int
 	// commits is the length of both the base's branch and the change's, since they parted.
 	commits int
+	// overlays is the number of overlays, each for its own share of the contracts.
+	overlays int
+	// values is the length of a oneOf in each dataset. The branch adds one to it.
+	values int
+	// odcs gives each contract one table in ODCS, in a file of about the same size.
+	odcs bool
 }
 
 func (s shape) violations() int { return (s.contracts + ownerlessEvery - 1) / ownerlessEvery }
+
+func (s shape) folder() string {
+	name := fmt.Sprintf("%d-%d-%d-%d", s.contracts, s.fields, s.steps, s.commits)
+	if s.overlays > 0 || s.values > 0 || s.odcs {
+		name += fmt.Sprintf("-%d-%d-%t", s.overlays, s.values, s.odcs)
+	}
+	return name
+}
 
 func stem(i int) string { return fmt.Sprintf("contracts/area%d/table_%06d", i%16, i) }
 
@@ -43,8 +68,15 @@ func inputOf(i int) string {
 
 // contract has one input and one output, each with half of the fields.
 func (s shape) contract(i, patch int) string {
+	if s.odcs {
+		return s.odcsContract(i)
+	}
+	version := fmt.Sprintf("1.0.%d", patch)
+	if s.values > 0 {
+		version = fmt.Sprintf("%d.0.0", 1+patch)
+	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "id: table_%06d\nversion: \"1.0.%d\"\nstatus: active\n", i, patch)
+	fmt.Fprintf(&text, "id: table_%06d\nversion: %q\nstatus: active\n", i, version)
 	for _, side := range [][2]string{{"inputs", inputOf(i)}, {"outputs", outputOf(i)}} {
 		fmt.Fprintf(&text, "%s:\n  - name: %[1]s_%06d\n    location: %s\n", side[0], i, side[1])
 		text.WriteString("    format: delta\n    description: >-\n      A generated\n      table.\n    schema:\n      fields:\n")
@@ -54,11 +86,64 @@ func (s shape) contract(i, patch int) string {
 				text.WriteString("          constraints: [{type: range, gte: 0}]\n")
 			}
 		}
+		if s.values > 0 {
+			text.WriteString(listedField(s.values + patch))
+		}
 	}
+	fmt.Fprintf(&text, "extensions:\n  %s\n", everyday[i%len(everyday)])
 	if i%ownerlessEvery != 0 {
-		text.WriteString("extensions:\n  owner: bench\n")
+		text.WriteString("  owner: bench\n")
 	}
 	return text.String()
+}
+
+func listedField(values int) string {
+	var text strings.Builder
+	text.WriteString("        - name: code\n          type: string\n          constraints:\n          - type: oneOf\n            values:\n")
+	for value := range values {
+		fmt.Fprintf(&text, "            - v%d\n", value)
+	}
+	return text.String()
+}
+
+// odcsContract has four properties for five fields, since they take more text.
+func (s shape) odcsContract(i int) string {
+	types := [][2]string{
+		{"integer", "bigint"}, {"string", "varchar(40)"}, {"number", "decimal(12,2)"}, {"timestamp", "timestamp"}, {"boolean", "boolean"},
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "apiVersion: v3.1.0\nkind: DataContract\nid: table_%06d\nversion: 1.0.0\nstatus: active\n", i)
+	text.WriteString("servers:\n  - server: lake\n    type: s3\n    format: delta\n")
+	fmt.Fprintf(&text, "    location: s3://gold/t%06d\nschema:\n  - name: t%06[1]d\n", i)
+	text.WriteString("    description: A generated\n      table.\n    properties:\n")
+	for f := range s.fields * 4 / 5 {
+		t := types[f%len(types)]
+		fmt.Fprintf(&text, "      - name: c%d\n        logicalType: %s\n        physicalType: %s\n", f, t[0], t[1])
+		fmt.Fprintf(&text, "        required: %t\n", f%3 == 0)
+		if f%10 == 0 {
+			text.WriteString("        logicalTypeOptions: {minimum: 0}\n")
+		}
+	}
+	if i%ownerlessEvery != 0 {
+		text.WriteString("customProperties:\n  - {property: owner, value: bench}\n")
+	}
+	return text.String()
+}
+
+// writeOverlays gives each contract one overlay, whose rule warns of it.
+func (r repository) writeOverlays() {
+	var config strings.Builder
+	config.WriteString("overlays:\n")
+	for overlay := range r.overlays {
+		file := fmt.Sprintf("overlays/%d.yaml", overlay)
+		const policy = "version: \"1.0\"\npolicies:\n  - {id: stewarded%d, type: require_extension, key: steward, mode: warn}\n"
+		r.write(file, fmt.Sprintf(policy, overlay))
+		fmt.Fprintf(&config, "  - file: %s\n    paths:\n", file)
+		for i := overlay; i < r.contracts; i += r.overlays {
+			fmt.Fprintf(&config, "      - %s.yaml\n", stem(i))
+		}
+	}
+	r.write(".invaract-lint.yaml", config.String())
 }
 
 // job computes the first column anew in each step, with the given floor, and passes the others on.
@@ -88,7 +173,7 @@ func generate(tb testing.TB, s shape) repository {
 	tb.Helper()
 	r := repository{tb, s, tb.TempDir()}
 	if *keep != "" {
-		r.dir = filepath.Join(*keep, fmt.Sprintf("%d-%d-%d-%d", s.contracts, s.fields, s.steps, s.commits))
+		r.dir = filepath.Join(*keep, s.folder())
 	}
 	// Packing comes last.
 	if _, err := os.Stat(filepath.Join(r.dir, ".git", "packed-refs")); err == nil {
@@ -98,9 +183,12 @@ func generate(tb testing.TB, s shape) repository {
 		tb.Fatal(err)
 	}
 	r.git("", "init", "-q", "-b", "main")
+	if s.overlays > 0 {
+		r.writeOverlays()
+	}
 	r.commitRevision(0)
 	r.git("", "checkout", "-q", "-b", "change")
-	if s.steps > 0 {
+	if s.steps > 0 || s.values > 0 {
 		r.commitRevision(1)
 	}
 	r.growHistory("main")
