@@ -160,6 +160,9 @@ func (r reader) length(c *Constraint, n *yamldoc.Node) {
 		if bound == nil {
 			return nil
 		}
+		if small, err := strconv.ParseUint(bound.Text, 10, 32); err == nil && bound.Text[0] != '0' {
+			return &Bound{Value: strconv.FormatUint(small, 10)} // this spares most lengths the exact arithmetic
+		}
 		value := parseNumber(r.number(bound))
 		if !value.IsInt() || value.Sign() < 0 {
 			r.Fail(bound, "a length is a whole number, 0 or more", "Write a number such as 10.")

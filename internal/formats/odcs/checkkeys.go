@@ -137,11 +137,11 @@ func (k keyChecker) checkServer(server *node) {
 
 // checkType warns of a type that is not in the table.
 func (k keyChecker) checkType(n *node, table typedKeys) {
-	if _, isKnown := table[n.String()]; n == nil || isKnown || hasVariable(n) {
+	if _, isKnown := table.byType[n.String()]; n == nil || isKnown || hasVariable(n) {
 		return
 	}
 	message := fmt.Sprintf("ODCS has no %s %s", n.Key, yamldoc.Describe(n))
-	k.Add(report.UnknownValue, n, message, suggest.Fix(n.Text, slices.Sorted(maps.Keys(table))))
+	k.Add(report.UnknownValue, n, message, suggest.Fix(n.Text, slices.Sorted(maps.Keys(table.byType))))
 }
 
 // checkKeysOfType warns of each key that goes only with other types.

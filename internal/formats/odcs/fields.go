@@ -116,13 +116,13 @@ func fieldNodes(fields []*field) *node {
 	list := &node{Kind: yamldoc.List, Line: fields[0].property.Line, Column: fields[0].property.Column}
 	list.Children = make([]node, len(fields))
 	for i, f := range fields {
-		list.Children[i] = *f.node()
+		list.Children[i] = f.node()
 	}
 	return list
 }
 
 // node returns the field in Invaract's form.
-func (f *field) node() *node {
+func (f *field) node() node {
 	const usualKeys = 5
 	property := f.property
 	typeAt := cmp.Or(property.Get("physicalType"), property.Get("logicalType"), property)
@@ -150,7 +150,8 @@ func (f *field) node() *node {
 	if f.formatPattern != nil && !slices.ContainsFunc(f.constraints, isPattern) {
 		n.Set("leftToData", yamldoc.NewList(yamldoc.NewText("pattern").At(f.formatPattern)))
 	}
-	return n.Set("properties", fieldNodes(f.members))
+	n.Set("properties", fieldNodes(f.members))
+	return *n
 }
 
 func distinct(scalars []*node) (list *node) {

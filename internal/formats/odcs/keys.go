@@ -156,29 +156,30 @@ var serverKeysByType = keysByType(map[string]string{
 	"trino":         "host port catalog schema",
 })
 
-// typedKeys holds, by a type, the keys that go with it.
-type typedKeys map[string][]string
+// typedKeys holds the keys that go only with some types.
+type typedKeys struct {
+	byType  map[string][]string
+	isTyped map[string]bool
+}
 
 func keysByType(table map[string]string) typedKeys {
-	byType := typedKeys{}
+	typed := typedKeys{byType: map[string][]string{}, isTyped: map[string]bool{}}
 	for types, keys := range table {
 		for name := range strings.FieldsSeq(types) {
-			byType[name] = strings.Fields(keys)
+			typed.byType[name] = strings.Fields(keys)
+		}
+		for key := range strings.FieldsSeq(keys) {
+			typed.isTyped[key] = true
 		}
 	}
-	return byType
+	return typed
 }
 
 // denies reports whether a key goes with other types, and not with this one. An unknown type denies none.
 func (table typedKeys) denies(typeName, key string) bool {
-	own, isKnown := table[typeName]
-	if !isKnown || slices.Contains(own, key) {
+	if !table.isTyped[key] {
 		return false
 	}
-	for _, keys := range table {
-		if slices.Contains(keys, key) {
-			return true
-		}
-	}
-	return false
+	own, isKnown := table.byType[typeName]
+	return isKnown && !slices.Contains(own, key)
 }

@@ -34,14 +34,12 @@ type converter struct {
 	server    *node
 	dialect   string
 	omissions Omissions
-	// storedTypes holds the physical types that were mapped, since a contract repeats a few.
-	storedTypes map[string]storedType
 }
 
 // Convert returns the contract, and what has no counterpart in it. What breaks ODCS itself is reported to r.
 // In root, variables are replaced by their defaults.
 func Convert(r *yamldoc.Reader, root *node) (*node, Omissions) {
-	c := &converter{Reader: r, root: root, storedTypes: map[string]storedType{}}
+	c := &converter{Reader: r, root: root}
 	if c.checkHeader() {
 		checkKeys(r, root)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/invaract/invaract-lint/internal/formats/sqltypes"
+	"github.com/invaract/invaract-lint/internal/memo"
 )
 
 // dataType is a type as a contract spells it.
@@ -127,31 +128,37 @@ func (t dataType) isEnsuredBy(stored dataType) bool {
 	return t.is("string") || t.typeName == stored.typeName
 }
 
-// storedType is what a physical type maps to.
-type storedType struct {
+// storedType maps a physical type that holds no others.
+func (c *converter) storedType(physical string) (_ sqltypes.Type, isKnown bool) {
+	t, _ := mappedTypes(c.dialect + " " + physical) // it never fails
+	return t.Type, t.isKnown
+}
+
+type mappedType struct {
 	sqltypes.Type
 	isKnown bool
 }
 
-// storedType maps a physical type that holds no others.
-func (c *converter) storedType(physical string) (_ sqltypes.Type, isKnown bool) {
-	t, isMapped := c.storedTypes[physical]
-	if isMapped {
-		return t.Type, t.isKnown
-	}
-	t.Type, t.isKnown = sqltypes.Map(physical, c.dialect)
+const maxMappedTypes = 1024
+
+// mappedTypes takes a dialect, a space and a physical type.
+var mappedTypes = memo.Of(maxMappedTypes, func(text string) (t mappedType, _ error) {
+	dialect, physical, _ := strings.Cut(text, " ")
+	t.Type, t.isKnown = sqltypes.Map(physical, dialect)
 	// Spark's dialect also stands in for files and streams, where a bare decimal promises no digits.
-	if c.dialect == spark && t.Name == "decimal(10,0)" && !strings.Contains(physical, "(") {
+	if dialect == spark && t.Name == "decimal(10,0)" && !strings.Contains(physical, "(") {
 		t.Type, t.isKnown = sqltypes.Map(physical, "")
 	}
-	c.storedTypes[physical] = t
-	return t.Type, t.isKnown
-}
+	return t, nil
+})
 
 // readDigits applies a precision and a scale, for which ODCS has no keys. Tools write them as custom properties or options.
 // It reports whether they have given the field its type.
 func (c *converter) readDigits(f *field, hasPhysicalType bool) bool {
 	const mostDigits = 38
+	if f.options == nil && f.property.Entry("customProperties") == nil {
+		return false
+	}
 	custom := c.customProperties(f.property)
 	givenPrecision := cmp.Or(custom.Get("precision"), f.options.Get("precision"))
 	givenScale := cmp.Or(custom.Get("scale"), f.options.Get("scale"))
