@@ -5,15 +5,37 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
+
+	"github.com/invaract/invaract-lint/internal/repo/project"
 )
 
-// collectSeldom suits a check, which keeps every contract until it ends: Go's default
+// collectForCheck collects seldom while a check loads the contracts, and often once it works through their plans.
+func collectForCheck() {
+	var hasPlans atomic.Bool
+	pace(func(before, now heap) int {
+		if hasPlans.Load() {
+			return planGrowthPercent(now)
+		}
+		return growthPercent(before, now)
+	}).start()
+	go func() {
+		<-project.FirstPlan()
+		hasPlans.Store(true)
+		runtime.GC() // the pace changes only after a collection
+	}()
+}
+
+// collectSeldom suits a command that keeps every contract until it ends: Go's default
 // would collect often while there is little to gain.
 func collectSeldom() { pace(growthPercent).start() }
 
 // collectOften suits a check of rows, whose large heap is the digests of keys.
 // Those have no pointers, so a collection costs little, and Go's default would double the memory.
 func collectOften() { pace(smallGrowthPercent).start() }
+
+// leastHeap is the size for which Go takes any smaller heap.
+const leastHeap = 4 << 20
 
 // heap is the state after a garbage collection, in bytes.
 type heap struct{ live, everAllocated uint64 }
@@ -40,8 +62,6 @@ func (p pace) set(before heap) {
 // of the new bytes still in use. A small heap may grow further.
 func growthPercent(before, now heap) int {
 	const (
-		// Go takes any smaller heap for one of this size.
-		leastHeap = 4 << 20
 		// freeHeap is reached in any case, and keptHeap while little is garbage.
 		freeHeap = 64 << 20
 		keptHeap = 320 << 20
@@ -57,6 +77,12 @@ func growthPercent(before, now heap) int {
 		goal = min(goal, max(live*6/5, halfway))
 	}
 	return int(100*goal/live) - 100
+}
+
+// planGrowthPercent lets the heap reach a fixed size, and beyond that grow by half.
+func planGrowthPercent(now heap) int {
+	const freeHeap = 64 << 20
+	return max(50, int(100*freeHeap/max(now.live, leastHeap))-100)
 }
 
 // smallGrowthPercent lets a small heap double, and a large one grow by a tenth.

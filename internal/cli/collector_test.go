@@ -23,6 +23,15 @@ func TestGrowthPercent(t *testing.T) {
 	}
 }
 
+func TestPlanGrowthPercent(t *testing.T) {
+	const mib = 1 << 20
+	for live, want := range map[uint64]int{0: 1500, 32 * mib: 100, 800 * mib: 50} {
+		if got := planGrowthPercent(heap{live: live}); got != want {
+			t.Errorf("at %d bytes: got %d, want %d", live, got, want)
+		}
+	}
+}
+
 func TestSmallGrowthPercent(t *testing.T) {
 	const mib = 1 << 20
 	for live, want := range map[uint64]int{0: 100, 8 * mib: 100, 64 * mib: 25, 800 * mib: 10} {

@@ -96,13 +96,26 @@ func (u *Unit) Recording() *Recording {
 	}
 	r := &Recording{}
 	if u.HasPlan() {
-		r.plan = recordedFile[plans.Snapshot]{view: u.view, file: u.PlanFile(), parse: plans.Parse}
+		r.plan = recordedFile[plans.Snapshot]{view: u.view, file: u.PlanFile(), parse: parsePlan}
 	}
 	if u.HasFingerprints() {
 		r.fingerprints = recordedFile[plans.Fingerprints]{view: u.view, file: u.FingerprintsFile(), parse: plans.ParseFingerprints}
 	}
 	u.recording = weak.Make(r)
 	return r
+}
+
+var (
+	firstPlan     = make(chan struct{})
+	noteFirstPlan = sync.OnceFunc(func() { close(firstPlan) })
+)
+
+// FirstPlan is closed when the process starts to parse plans. Unlike contracts, those soon become garbage.
+func FirstPlan() <-chan struct{} { return firstPlan }
+
+func parsePlan(shown string, data []byte) (*plans.Snapshot, []report.Finding) {
+	noteFirstPlan()
+	return plans.Parse(shown, data)
 }
 
 // Plan returns the plan. It is nil if there is no file, or if the findings say what is wrong with it.
