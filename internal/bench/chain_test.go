@@ -135,8 +135,19 @@ func (c chain) lint(tb testing.TB, program string) func() cost {
 	return func() cost {
 		spent, output := r.run(0, program, "org.yaml", "contracts")
 		r.expect(output, "\n  in contracts/", c.contracts)
+		if c.plans {
+			r.expect(output, "its logic changed", c.contracts)
+		}
+		if c.plans && c.tagged {
+			r.expect(output, "[SENSITIVITY_UNDECLARED]", c.contracts)
+		}
 		return spent
 	}
+}
+
+// This keeps the generator and the checks of the benchmark in working order.
+func TestGeneratedChainGetsItsVerdict(t *testing.T) {
+	chain{contracts: 4, plans: true, tagged: true, inherits: true}.lint(t, binary(t))()
 }
 
 func BenchmarkChainTenTimes(b *testing.B) {

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/repo/project"
@@ -98,6 +99,8 @@ func (w *columnWeb) link() {
 		for _, input := range n.inputs {
 			n.derived = append(n.derived, w.writesOf(w.lineages.derivedFrom(input, n.field), n.isNew)...)
 		}
+		// Reports list readers by id, and what is sorted here need not be sorted again for each change.
+		slices.SortStableFunc(n.inputs, func(a, b Declaration) int { return strings.Compare(a.Unit.ID(), b.Unit.ID()) })
 	}
 }
 
