@@ -132,3 +132,23 @@ func TestWatches(t *testing.T) {
 		}
 	}
 }
+
+func TestChangesThatShareAPathGetTheReadersOfEachAlone(t *testing.T) {
+	view := repotest.Shop(t).Load(t, nil)
+	amount := []graph.Column{column(t, view, "orders", "amount")}
+	changes := []graph.Change{
+		{Columns: amount},
+		{Columns: []graph.Column{column(t, view, "order_values", "value")}},
+		{Columns: amount, IsNew: true},
+		{Columns: amount},
+	}
+	together := graphOf(view).Downstream(changes)
+	if len(together[0]) == 0 {
+		t.Fatal("nothing reads the amount")
+	}
+	for i, change := range changes {
+		if alone := graphOf(view).Downstream([]graph.Change{change})[0]; !slices.Equal(together[i], alone) {
+			t.Errorf("change %d: got %v, want %v", i, together[i], alone)
+		}
+	}
+}
