@@ -1,6 +1,7 @@
 package project
 
 import (
+	"runtime"
 	"sync"
 	"syscall"
 	"weak"
@@ -138,6 +139,7 @@ func (r *Recording) TakeTurn() (end func()) {
 		return func() {}
 	}
 	largePlanTurn.Lock()
+	runtime.GC() // so that this plan takes the place of the last one, and not new memory
 	return largePlanTurn.Unlock
 }
 

@@ -11,8 +11,8 @@ import (
 
 // This file keeps the largest plans within a bounded amount of memory.
 
-// diffBudget bounds the size of a plan whose meaning is worked out, which takes most of a kilobyte for each part.
-const diffBudget = 300_000
+// diffBudget bounds the size of a plan whose meaning is worked out, which takes over a kilobyte for each part.
+const diffBudget = 150_000
 
 func isOverBudget(p *ir.Plan) bool {
 	// What is kept for a statement itself weighs as much as several parts.

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,10 +39,23 @@ type encoder struct {
 
 func (e *encoder) newline() {
 	const deepest = 24
-	e.WriteString("\n" + strings.Repeat("  ", min(e.depth, deepest)))
+	e.WriteByte('\n')
+	e.WriteString(strings.Repeat("  ", min(e.depth, deepest)))
 }
 
+func (e *encoder) write(texts ...string) {
+	for _, text := range texts {
+		e.WriteString(text)
+	}
+}
+
+func mayNeedEscape(c rune) bool { return c < ' ' || c > '~' || c == '"' || c == '\\' }
+
 func (e *encoder) text(s string) {
+	if !strings.ContainsFunc(s, mayNeedEscape) {
+		e.write(`"`, s, `"`)
+		return
+	}
 	quoting := json.NewEncoder(e)
 	quoting.SetEscapeHTML(false)
 	_ = quoting.Encode(s) // a string always encodes
@@ -51,11 +63,11 @@ func (e *encoder) text(s string) {
 }
 
 func (e *encoder) open(key, value string) {
-	e.WriteString(`{"` + key + `": `)
+	e.write(`{"`, key, `": `)
 	e.text(value)
 }
 
-func (e *encoder) key(name string) { e.WriteString(`, "` + name + `": `) }
+func (e *encoder) key(name string) { e.write(`, "`, name, `": `) }
 
 func (e *encoder) lineKey(name string) {
 	e.WriteByte(',')
@@ -63,17 +75,39 @@ func (e *encoder) lineKey(name string) {
 	e.WriteString(`"` + name + `": `)
 }
 
-// set writes a key, unless its value is empty.
-func (e *encoder) set(name string, value any) {
-	if v := reflect.ValueOf(value); v.IsZero() || v.Kind() != reflect.Bool && v.Len() == 0 {
-		return
+// setText writes a key, unless its text is empty.
+func (e *encoder) setText(name, value string) {
+	if value != "" {
+		e.key(name)
+		e.text(value)
 	}
+}
+
+// setFlag writes a key, unless its flag is off.
+func (e *encoder) setFlag(name string, on bool) {
+	if on {
+		e.key(name)
+		e.WriteString("true")
+	}
+}
+
+// setTexts writes a key, unless its list is empty.
+func (e *encoder) setTexts(name string, texts []string) {
+	if len(texts) > 0 {
+		e.setJSON(name, texts)
+	}
+}
+
+// setMap writes a key, unless its map is empty.
+func (e *encoder) setMap(name string, entries map[string]string) {
+	if len(entries) > 0 {
+		e.setJSON(name, entries)
+	}
+}
+
+func (e *encoder) setJSON(name string, value any) {
 	e.key(name)
-	if s, ok := value.(string); ok {
-		e.text(s)
-		return
-	}
-	text, _ := json.Marshal(value) // only flags, and lists and maps of text come here
+	text, _ := json.Marshal(value) // only lists and maps of text come here
 	e.Write(text)
 }
 
@@ -106,25 +140,25 @@ func (e *encoder) lines(n int, item func(int)) {
 }
 
 func (e *encoder) dataset(d Dataset) {
-	e.set("table", d.Table)
-	e.set("path", d.Path)
-	e.set("below", d.Below)
-	e.set("format", d.Format)
-	e.set("options", d.Options)
+	e.setText("table", d.Table)
+	e.setText("path", d.Path)
+	e.setText("below", d.Below)
+	e.setText("format", d.Format)
+	e.setMap("options", d.Options)
 }
 
 func (e *encoder) statement(s *Statement) {
 	e.open("verb", string(s.Verb))
-	e.set("name", s.Label())
+	e.setText("name", s.Label())
 	e.dataset(s.Target)
-	e.set("mode", s.Mode)
-	e.set("stream", s.Stream)
-	e.set("intoExisting", s.IntoExisting)
-	e.set("partitionBy", s.PartitionBy)
-	e.set("dynamic", s.Dynamic)
-	e.set("varyingFolder", s.VaryingFolder)
-	e.set("settings", s.Settings)
-	e.set("notNull", s.NotNull)
+	e.setText("mode", s.Mode)
+	e.setText("stream", s.Stream)
+	e.setFlag("intoExisting", s.IntoExisting)
+	e.setTexts("partitionBy", s.PartitionBy)
+	e.setFlag("dynamic", s.Dynamic)
+	e.setFlag("varyingFolder", s.VaryingFolder)
+	e.setMap("settings", s.Settings)
+	e.setTexts("notNull", s.NotNull)
 	e.depth++
 	e.sharedNodes(s)
 	in := (*scope)(nil).withOutputs(s.Existing, s.Query)
@@ -176,7 +210,7 @@ func (e *encoder) sharedNodes(s *Statement) {
 
 func (e *encoder) clause(c Clause, in *scope) {
 	e.open("when", string(c.When))
-	e.set("then", string(c.Then))
+	e.setText("then", string(c.Then))
 	e.condition(c.Condition, in)
 	if c.Set != nil {
 		e.key("set")
@@ -203,17 +237,17 @@ func (e *encoder) child(key string, n *Node, outer *scope) {
 
 func (e *encoder) node(n *Node, outer *scope) {
 	e.open("op", string(n.Op))
-	e.set("name", n.Label())
-	e.set("as", n.Aliases)
+	e.setText("name", n.Label())
+	e.setTexts("as", n.Aliases)
 	if n.Op == Use {
-		e.set("of", e.shared[n.Inputs[0]])
+		e.setText("of", e.shared[n.Inputs[0]])
 		e.WriteByte('}')
 		return
 	}
 	e.dataset(n.Dataset)
-	e.set("options", n.Options)
-	e.set("givenSchema", n.GivenSchema)
-	e.set("lateral", n.Lateral)
+	e.setMap("options", n.Options)
+	e.setFlag("givenSchema", n.GivenSchema)
+	e.setFlag("lateral", n.Lateral)
 	in := outer.withOutputs(n.Inputs...)
 	e.condition(n.Condition, in)
 	if len(n.Keys) > 0 {
@@ -261,7 +295,7 @@ func (e *encoder) body(n *Node, in *scope) {
 
 func (e *encoder) column(c *Column) {
 	e.open("name", c.Name)
-	e.set("type", c.Type.String())
+	e.setText("type", c.Type.String())
 	e.WriteByte('}')
 }
 
@@ -312,21 +346,21 @@ func (e *encoder) expr(x *Expr, in *scope) {
 	default:
 		e.open(string(x.Kind), x.Label())
 	}
-	e.set("distinct", x.Distinct)
+	e.setFlag("distinct", x.Distinct)
 	if len(x.Args) > 0 {
 		e.key("args")
 		e.exprs(x.Args, in)
 	}
-	e.set("type", x.Type.String())
-	e.set("from", e.numbersOf(x.From()))
-	e.set("mayBeNull", x.MayBeNull)
-	e.set("mode", string(x.Mode))
-	e.set("options", x.Options)
-	e.set("implicit", x.Implicit)
-	e.set("volatile", x.Volatile)
-	e.set("nullOnlyForNull", x.NullOnlyForNull)
-	e.set("spelled", x.Spelled)
-	e.set("rewritten", x.Rewritten)
+	e.setText("type", x.Type.String())
+	e.setTexts("from", e.numbersOf(x.From()))
+	e.setFlag("mayBeNull", x.MayBeNull)
+	e.setText("mode", string(x.Mode))
+	e.setMap("options", x.Options)
+	e.setFlag("implicit", x.Implicit)
+	e.setFlag("volatile", x.Volatile)
+	e.setFlag("nullOnlyForNull", x.NullOnlyForNull)
+	e.setText("spelled", x.Spelled)
+	e.setFlag("rewritten", x.Rewritten)
 	e.depth++
 	e.child("plan", x.Plan, in)
 	e.depth--

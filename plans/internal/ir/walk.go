@@ -127,7 +127,11 @@ func (c *Column) Definitions() (all []*Expr) {
 func (c *Column) EachDefinition() iter.Seq[*Expr] {
 	return func(yield func(*Expr) bool) {
 		if c.Node.Op != Union {
-			slices.Values(c.Definitions())(yield)
+			for _, e := range c.Definitions() {
+				if !yield(e) {
+					return
+				}
+			}
 			return
 		}
 		for _, branch := range c.Node.Branches() {
