@@ -39,18 +39,18 @@ func IsAddedByReader(c *ir.Column, place ir.Dataset) bool {
 
 func (v *verifier) fields(d *contract.Dataset, declared []*contract.Field, actual []contract.Member, parent string, parentAt report.Position) {
 	side := sideOf(d)
-	byName := make(map[string]contract.Type, len(actual))
+	byName := make(map[string]*contract.Type, len(actual))
 	names := make([]string, len(actual))
 	matched := map[string]bool{}
 	for i, m := range actual {
-		byName[strings.ToLower(m.Name)], names[i] = m.Type, m.Name
+		byName[strings.ToLower(m.Name)], names[i] = &actual[i].Type, m.Name
 	}
 	for _, f := range declared {
 		path := contract.FieldPath(parent, f.Name)
 		t, present := byName[strings.ToLower(f.Name)]
 		matched[strings.ToLower(f.Name)] = true
 		if present {
-			v.field(d, f, t, path)
+			v.field(d, f, *t, path)
 		} else if f.Required {
 			finding := side.missingField.At(f.Position, "%s '%s' requires the field '%s', but the job %s it without one", side.noun, d.Name, path, side.verb).
 				On(d.Name, path).Fix("Add the column in the job, or make the field optional.")
