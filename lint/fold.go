@@ -10,8 +10,8 @@ import (
 const maxAlikeNotes = 3
 
 // foldUncheckedRules leaves one note in place of many, since one injected rule meets every contract without a plan.
-// It runs after the waivers, which go by contract.
-func foldUncheckedRules(findings []report.Finding) (kept []report.Finding) {
+// It runs after the waivers, which go by contract. It overwrites its argument.
+func foldUncheckedRules(findings []report.Finding) []report.Finding {
 	isFoldable := func(f report.Finding) bool { return f.Code == report.RulesUnchecked && f.Severity == report.Note }
 	counts := map[string]int{}
 	for _, f := range findings {
@@ -19,6 +19,7 @@ func foldUncheckedRules(findings []report.Finding) (kept []report.Finding) {
 			counts[f.Message]++
 		}
 	}
+	kept := findings[:0]
 	isSaid := map[string]bool{}
 	for _, f := range findings {
 		switch {

@@ -14,7 +14,7 @@ func conclude(repo *repository, head *judgement, options Options, result *report
 	findings := foldUncheckedRules(tuner.Tune(result.Findings))
 	result.Exemptions = tuner.Exemptions(&head.Input, head.Result)
 	onExemptions := tuner.Tune(settle.WarnOfExemptions(result.Exemptions, options.WarnExpiringWithinDays))
-	result.Findings = append(onExemptions, findings...)
+	result.Findings = slices.Insert(findings, 0, onExemptions...)
 
 	judgements := []*judgement{head}
 	if options.PolicyFromBase {

@@ -2,6 +2,7 @@
 package settle
 
 import (
+	"slices"
 	"time"
 
 	"github.com/invaract/invaract-lint/internal/calendar"
@@ -22,6 +23,7 @@ type Tuner struct {
 
 // Tune returns the findings with their final severities, less those that are switched off or waived.
 func (t *Tuner) Tune(findings []report.Finding) (kept []report.Finding) {
+	kept = slices.Grow(kept, len(findings))
 	for _, f := range findings {
 		// A commit may be one step of a longer edit. The pull request still fails.
 		if t.Staged && f.Code == report.PlanStale {

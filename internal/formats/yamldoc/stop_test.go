@@ -86,3 +86,12 @@ func TestAliasesCountTowardsTheDepth(t *testing.T) {
 		}
 	})
 }
+
+func TestADirectiveSendsNoLargeTextToGoccy(t *testing.T) {
+	text := "%TAG !e! tag:example.com,2000:\n---\n" + wrapped
+	want, _ := Parse([]byte(text))
+	got, _, stopped := scan(text+"#"+strings.Repeat(" ", largeText), new(arena))
+	if stopped != nil || dump(got) != dump(want) {
+		t.Errorf("got %v, want the scanner to read %s", stopped, dump(want))
+	}
+}
