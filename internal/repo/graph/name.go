@@ -74,13 +74,22 @@ func (n name) meets(other name) bool {
 	case n.isTable != other.isTable:
 		return false
 	case n.isTable:
-		// A name of two parts is in whichever catalog production defaults to.
-		return n.root == other.root || strings.HasSuffix(n.root, "."+other.root) || strings.HasSuffix(other.root, "."+n.root)
+		return mayBeSameTable(n.root, other.root)
 	}
 	ours := n.folders()
 	theirs := other.folders()
 	shared := min(len(ours), len(theirs))
 	return slices.EqualFunc(ours[:shared], theirs[:shared], mayBeSameFolder)
+}
+
+// mayBeSameTable takes a name of two parts to be in whichever catalog production defaults to, and a param for any catalog.
+func mayBeSameTable(a, b string) bool {
+	if a == b || strings.HasSuffix(a, "."+b) || strings.HasSuffix(b, "."+a) {
+		return true
+	}
+	catalogA, tableA, _ := strings.Cut(a, ".")
+	catalogB, tableB, _ := strings.Cut(b, ".")
+	return tableA == tableB && strings.Contains(tableA, ".") && mayBeSameFolder(catalogA, catalogB)
 }
 
 // goesDownTo reports whether another name, which meets this one, is a place of its own inside it, and not a partition.
