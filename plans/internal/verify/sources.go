@@ -17,6 +17,10 @@ type sources struct {
 	blind bool
 }
 
+func (s *sources) equal(other *sources) bool {
+	return s.blind == other.blind && maps.Equal(s.inputs, other.inputs) && maps.Equal(s.direct, other.direct)
+}
+
 func newSources() *sources {
 	return &sources{inputs: map[*contract.Dataset]bool{}, direct: map[*contract.Dataset]bool{}}
 }
@@ -68,6 +72,11 @@ func (v *verifier) sourcesOf(s *ir.Statement) *sources {
 // followSources notes them for the statement and for its target.
 func (v *verifier) followSources(s *ir.Statement) {
 	own := v.sourcesOf(s)
+	// The statements of a loop have the same sources, and there may be very many.
+	if v.lastSources != nil && own.equal(v.lastSources) {
+		own = v.lastSources
+	}
+	v.lastSources = own
 	v.sources[s] = own
 	for _, name := range v.NamesOf(s.Target) {
 		if v.stored[name] == nil || replacesAll(s) {

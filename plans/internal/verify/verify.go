@@ -44,6 +44,8 @@ type verifier struct {
 	// sources holds what each statement judged so far takes rows from, and stored the same for each place that they wrote.
 	sources map[*ir.Statement]*sources
 	stored  map[any]*sources
+	// lastSources is those of the latest statement.
+	lastSources *sources
 	// readBacks holds the same for each query that the job has read back.
 	readBacks map[*ir.Node]*sources
 	findings  []report.Finding
