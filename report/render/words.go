@@ -2,6 +2,7 @@ package render
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
 )
@@ -30,10 +31,11 @@ func changedWords(before, after string) (old, now []span) {
 	differ := diffmatchpatch.New()
 	differ.DiffTimeout = 0 // a deadline would make the result depend on the machine
 	for _, diff := range differ.DiffCleanupSemantic(differ.DiffMainRunes(encode(before), encode(after), false)) {
-		s := span{changed: diff.Type != diffmatchpatch.DiffEqual}
+		var text strings.Builder
 		for _, code := range diff.Text {
-			s.text += words[code-firstCode]
+			text.WriteString(words[code-firstCode])
 		}
+		s := span{text: text.String(), changed: diff.Type != diffmatchpatch.DiffEqual}
 		if diff.Type != diffmatchpatch.DiffInsert {
 			old = append(old, s)
 		}

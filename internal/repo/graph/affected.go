@@ -1,6 +1,10 @@
 package graph
 
-import "github.com/invaract/invaract-lint/internal/repo/project"
+import (
+	"slices"
+
+	"github.com/invaract/invaract-lint/internal/repo/project"
+)
 
 // Affected returns the contracts with a plan whose verdicts can depend on some declarations: because they share a place
 // with one, or because a tag can flow on to them from there. The declarations need not be in the graph.
@@ -31,7 +35,7 @@ func (g *Graph) Affected(changed []Declaration) (affected []*project.Unit) {
 
 // recordedAt returns the units with a plan whose datasets can meet one of the names.
 func (g *Graph) recordedAt(names []name) (units []*project.Unit) {
-	x := g.searchAround(names)
+	x := g.searchRecorded(names)
 	for _, side := range []*places{x.inputs(), x.outputs} {
 		for _, n := range names {
 			for _, d := range side.named(side.namesAround(n)) {
@@ -42,4 +46,17 @@ func (g *Graph) recordedAt(names []name) (units []*project.Unit) {
 		}
 	}
 	return units
+}
+
+// searchRecorded returns an index that covers each unit with a plan whose datasets can meet one of the names.
+// A folder and a place inside it need not have a word in common, so for a path that is every unit with a plan.
+func (g *Graph) searchRecorded(names []name) *index {
+	hasPath := slices.ContainsFunc(names, func(n name) bool { return !n.isTable })
+	if !hasPath && slices.ContainsFunc(g.units, (*project.Unit).HasPlan) {
+		return g.indexAt(names)
+	}
+	g.lock.Lock()
+	defer g.lock.Unlock()
+	g.include((*project.Unit).HasPlan)
+	return g.currentIndex()
 }
