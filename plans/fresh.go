@@ -3,6 +3,7 @@ package plans
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -111,16 +112,25 @@ func (s *Snapshot) freshness(locations, declarations []string, c *contract.Contr
 
 func (f *freshness) findings(c *contract.Contract) (findings []report.Finding) {
 	if f.changed != nil {
-		findings = append(findings, stale(c, "%s changed after the plan was recorded", strings.Join(f.changed, " and ")))
+		findings = append(findings, stale(c, "%s changed after the plan was recorded", firstFew(f.changed)))
 	}
 	for _, why := range f.unreadable {
 		findings = append(findings, report.PathNotFound.At(c.Position, "whether the plan is fresh is unknown: could not read %s", why).Fix("Check that the file may be read."))
 	}
 	if f.unseen != nil {
-		findings = append(findings, report.PlanFreshnessUnverified.At(c.Position, "whether the plan is fresh is unverified: %s is not in the repository", strings.Join(f.unseen, " and ")).
+		findings = append(findings, report.PlanFreshnessUnverified.At(c.Position, "whether the plan is fresh is unverified: %s is not in the repository", firstFew(f.unseen)).
 			Fix("Run 'invaract-lint record --check' where the job is. For a jar, list its source files under the job's 'sources'."))
 	}
 	return findings
+}
+
+// firstFew names the start of a list and counts the rest, since a plan may have any number of sources.
+func firstFew(names []string) string {
+	const most = 5
+	if len(names) <= most {
+		return strings.Join(names, " and ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], " and "), len(names)-most)
 }
 
 // editedDeclarations words those from which the plan's stand-ins would no longer be built alike.

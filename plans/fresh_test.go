@@ -49,3 +49,20 @@ func TestAFieldsDescriptionLeavesThePlanFresh(t *testing.T) {
 		t.Errorf("a description changed the input's digest from %s to %s", plain, described)
 	}
 }
+
+func TestAStalePlanNamesOnlyItsFirstChangedSources(t *testing.T) {
+	jobs := []contract.Job{{Path: "job.sql"}}
+	origin := ir.Origin{
+		Jobs:    []ir.Job{{Path: "job.sql", Digest: ir.SourceDigest(ir.FormatVersion, "job.sql", []byte("SELECT 1")), Settings: ir.SettingsDigest(jobs[0])}},
+		Sources: map[string]string{},
+	}
+	for i := range 100 {
+		origin.Sources[fmt.Sprintf("%02d.py", i)] = origin.Jobs[0].Digest
+	}
+	findings := mustParse(t, ir.Encode(&ir.Plan{Origin: origin})).JobFreshness(&contract.Contract{}, jobs, onlyJob{})
+
+	const want = "00.py and 01.py and 02.py and 03.py and 04.py and 95 more changed after the plan was recorded"
+	if len(findings) != 1 || findings[0].Message != want {
+		t.Errorf("got %v", findings)
+	}
+}
