@@ -54,8 +54,9 @@ func LeastBytes(p *ir.Plan) int {
 
 // longList is the arguments of a call such as IN. It makes the formula of each only while that is needed.
 type longList struct {
-	args      []*ir.Expr
-	converter *converter
+	args []*ir.Expr
+	// converter is a copy from when the list was met, since a mutation gives the original other qualifiers later.
+	converter converter
 }
 
 // isLongList reports whether a call lists many columns and literals, and nothing else. To convert those has no effect.

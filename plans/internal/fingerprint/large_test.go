@@ -30,3 +30,25 @@ func TestALongListHashesAsItsPartsDo(t *testing.T) {
 		t.Error("the lineages hash differently")
 	}
 }
+
+func TestALongListInTheSourceOfAMergeKeepsItsQualifiers(t *testing.T) {
+	long := contract.Type{Name: "long"}
+	read := func(table string) *ir.Node {
+		n := &ir.Node{Op: ir.Read, Dataset: ir.Dataset{Table: table}, Columns: []*ir.Column{{Name: "a", Type: long}}}
+		return n.Seal()
+	}
+	source := read("raw.in")
+	in := ir.NewCall("in", "boolean", source.Output[0].Expr())
+	for i := range 2 * shortList {
+		in.Args = append(in.Args, &ir.Expr{Kind: ir.Literal, Type: long, Value: strconv.Itoa(i)})
+	}
+	merge := &ir.Statement{Verb: ir.Merge, Existing: read("lake.out"), Query: source}
+	c := newConverter(merge)
+	listed, whole := c.expr(in), c.call(in, c.exprs(in.Args))
+
+	root, _ := c.write(merge)
+	h := newHasher(root)
+	if h.plain(listed) != h.plain(whole) {
+		t.Error("the expressions hash differently")
+	}
+}

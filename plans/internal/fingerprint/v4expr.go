@@ -63,7 +63,7 @@ func (c *converter) expr(e *ir.Expr) *formula {
 		return function(v4Name(e.Spelled), c.expr(&inner))
 	case isLongList(e):
 		call := function(v4Name(cmp.Or(e.Spelled, e.Name)))
-		call.list = &longList{e.Args, c}
+		call.list = &longList{args: e.Args, converter: *c}
 		return call
 	}
 	switch e.Kind {
