@@ -87,9 +87,16 @@ func mayBeSameTable(a, b string) bool {
 	if a == b || strings.HasSuffix(a, "."+b) || strings.HasSuffix(b, "."+a) {
 		return true
 	}
-	catalogA, tableA, _ := strings.Cut(a, ".")
-	catalogB, tableB, _ := strings.Cut(b, ".")
-	return tableA == tableB && strings.Contains(tableA, ".") && mayBeSameFolder(catalogA, catalogB)
+	catalogA, tableA := cutCatalog(a)
+	catalogB, tableB := cutCatalog(b)
+	return tableA == tableB && mayBeSameFolder(catalogA, catalogB)
+}
+
+// cutCatalog splits a table's name before its schema. It counts from the end, since a param may have a dot, as in ${var.catalog}.
+func cutCatalog(name string) (catalog, table string) {
+	parts := strings.Split(name, ".")
+	schema := max(len(parts)-2, 0)
+	return strings.Join(parts[:schema], "."), strings.Join(parts[schema:], ".")
 }
 
 // goesDownTo reports whether another name, which meets this one, is a place of its own inside it, and not a partition.

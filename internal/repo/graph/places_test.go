@@ -41,6 +41,7 @@ func TestAPlaceHasSeveralNames(t *testing.T) {
 		{"main.silver.people", "silver.people", true, true},
 		{"dev.silver.people", "main.silver.people", false, false},
 		{"'${catalog}.silver.people'", "prod.silver.people", true, true},
+		{"'${var.catalog}.silver.people'", "prod.silver.people", true, true},
 		{"lake_prod.silver.people", "'lake_${env}.silver.people'", true, true},
 		{"main.silver.people", "'lake_${env}.silver.people'", false, false},
 		{"'${catalog}.silver.people'", "prod.gold.people", false, false},
