@@ -1,6 +1,7 @@
 package plans_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,7 +31,13 @@ func TestAPlanOverBudgetSaysSo(t *testing.T) {
 	}
 	plan := overBudget(t, "0")
 
-	_, proofs := plan.Verify(c, plans.Settings{})
+	findings, proofs := plan.Verify(c, plans.Settings{})
+	warns := func(f report.Finding) bool {
+		return f.Severity == report.Warning && strings.Contains(f.Message, "too large to prove")
+	}
+	if !slices.ContainsFunc(findings, warns) {
+		t.Errorf("no warning says that nothing was proved: %v", findings)
+	}
 	if len(proofs) != 2 {
 		t.Fatalf("got the proofs %+v", proofs)
 	}

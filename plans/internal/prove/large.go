@@ -3,6 +3,7 @@ package prove
 import (
 	"slices"
 
+	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/plans/internal/ir"
 	"github.com/invaract/invaract-lint/report"
 )
@@ -11,6 +12,11 @@ import (
 const sizeBudget = 400_000
 
 var overBudget = report.Proof{Verdict: report.NotGuaranteed, Reason: spentBudget}
+
+// Skips reports whether a statement is too large to prove, although its output has constraints.
+func Skips(s *ir.Statement, output *contract.Dataset) bool {
+	return slices.ContainsFunc(output.Fields, isConstrained) && s.Size() > sizeBudget
+}
 
 // skipQuery lets each field of the output have any value, in place of reading the query.
 func (p *prover) skipQuery() {

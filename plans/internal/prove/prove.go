@@ -132,7 +132,7 @@ type target struct {
 func judge(w write, output *contract.Dataset, in *inputs, s *ir.Statement) *prover {
 	p := &prover{reader: newReader(in), write: w, output: output}
 	p.session = sessionOf(s.Settings)
-	p.isOverBudget = s.Size() > sizeBudget
+	p.isOverBudget = Skips(s, output)
 	if p.isOverBudget {
 		p.skipQuery()
 	} else {

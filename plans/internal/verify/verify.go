@@ -89,6 +89,7 @@ func Verify(p *ir.Plan, c *contract.Contract, declarations *lineage.Declarations
 	}
 	for _, output := range c.Outputs {
 		v.coverage(output, writers[output])
+		v.skippedProofs(output, writers[output])
 	}
 	v.contractRules()
 	v.proofs(proofs)
@@ -157,6 +158,16 @@ func (v *verifier) proofs(proofs []prove.Result) {
 				On(p.Dataset, p.Field).Fix("Filter or coalesce the NULLs in the job, declare its source 'nullable: false', or make the field nullable."))
 		}
 	}
+}
+
+// skippedProofs warns of a statement in which no violation was sought, which would otherwise look like one that has none.
+func (v *verifier) skippedProofs(output *contract.Dataset, writers []*ir.Statement) {
+	if !slices.ContainsFunc(writers, func(s *ir.Statement) bool { return prove.Skips(s, output) }) {
+		return
+	}
+	const message = "a statement that writes output '%s' is too large to prove, so it may break any constraint unnoticed"
+	v.add(report.PlanNodeUnknown.At(output.Position, message, output.Name).
+		On(output.Name, "").Fix("Split the statement, or check its rows with 'invaract-lint data'."))
 }
 
 func violation(p prove.Result) report.Finding {
