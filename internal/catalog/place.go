@@ -62,8 +62,8 @@ func (c *Column) String() string {
 
 // Declared returns the first declaration of the place, by a writer if it has one. It is empty if only a plan names the place.
 func (p *Place) Declared() *contract.Dataset {
-	for _, d := range p.declarations() {
-		return d.Dataset
+	if all := p.declarations(); len(all) > 0 {
+		return all[0].Dataset
 	}
 	return &contract.Dataset{Location: p.Location}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/values"
 )
 
 // dbtFreshness is how old a source's newest row may be.
@@ -35,7 +36,7 @@ func (n *dbtNode) addFreshnessTo(d *contract.Dataset) (remark string) {
 	}
 	subject := "the freshness of " + string(locationOf(n))
 	f := fieldsByPath(d)[strings.ToLower(strings.Trim(n.LoadedAtField, "`\""))]
-	if f == nil || !slices.Contains(d.Fields, f) || !hasAge(f) {
+	if f == nil || !slices.Contains(d.Fields, f) || !values.HasAge(f.DeclaredType()) {
 		return subject + " is left to dbt, since its loaded_at_field is no plain date or timestamp column"
 	}
 	if n.Freshness.Filter != "" {
@@ -52,11 +53,6 @@ func (n *dbtNode) addFreshnessTo(d *contract.Dataset) (remark string) {
 	return ""
 }
 
-func hasAge(f *contract.Field) bool {
-	name := f.DeclaredType().Name
-	return name == "date" || strings.HasPrefix(name, "timestamp")
-}
-
 // addFreshness makes an input need the freshness that its table states.
 // One without a schema has a producer, which would have to promise it first.
 func addFreshness(input *contract.Dataset, t *table) (remarks []string) {
@@ -67,7 +63,7 @@ func addFreshness(input *contract.Dataset, t *table) (remarks []string) {
 		if level.Measure != contract.Freshness {
 			continue
 		}
-		if f := input.Field(level.Fields[0]); f != nil && hasAge(f) {
+		if f := input.Field(level.Fields[0]); f != nil && values.HasAge(f.DeclaredType()) {
 			input.ServiceLevels = []contract.ServiceLevel{level}
 			continue
 		}

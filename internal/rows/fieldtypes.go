@@ -16,7 +16,7 @@ type parser = func(text string) (_ values.Value, ok bool)
 
 func (r *rules) setType(f *field) {
 	f.dataType, f.parse = typeOf(f.ResolvedType(), f.AnyWidth)
-	if f.DateFormat == "" || !hasAge(f.dataType) {
+	if f.DateFormat == "" || !values.HasAge(f.dataType) {
 		return
 	}
 	var err error
@@ -27,8 +27,6 @@ func (r *rules) setType(f *field) {
 		f.parse = values.Parser(f.dataType)
 	}
 }
-
-func hasAge(t contract.Type) bool { return t.Name == "date" || strings.HasPrefix(t.Name, "timestamp") }
 
 // typeOf returns the type in which the values of a declared type are judged, and their parser.
 func typeOf(t contract.Type, anyWidth bool) (contract.Type, parser) {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/invaract/invaract-lint/internal/formats/datafolder"
+	reposource "github.com/invaract/invaract-lint/internal/repo/source"
 )
 
 // input is one file of rows.
@@ -72,7 +73,7 @@ var bookkeepingFile = regexp.MustCompile(
 func (l *lister) add(path string) error {
 	info, err := os.Stat(path)
 	if err != nil {
-		return withoutPath(err)
+		return reposource.Cause(err)
 	}
 	absolute, err := filepath.Abs(path)
 	if err != nil {
@@ -156,12 +157,4 @@ func (l *lister) refuseTable(folder string) error {
 		l.plain[folder] = true
 	}
 	return nil
-}
-
-// withoutPath is for a message that names the file already.
-func withoutPath(err error) error {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return failure.Err
-	}
-	return err
 }

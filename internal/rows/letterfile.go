@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/invaract/invaract-lint/internal/atomicfile"
+	reposource "github.com/invaract/invaract-lint/internal/repo/source"
 )
 
 // privateMode is that of a dead-letter file, in which nothing is hidden.
@@ -46,7 +47,7 @@ func checkEarlierLetters(path string) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
-		return withoutPath(err)
+		return reposource.Cause(err)
 	}
 	defer func() { _ = file.Close() }() // it was only read
 	earlier := &jsonSource{lines: openLines(file, nil)}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/invaract/invaract-lint/internal/formats/parquetmeta"
+	reposource "github.com/invaract/invaract-lint/internal/repo/source"
 )
 
 const (
@@ -71,7 +72,7 @@ func (c *check) read(in *input, visit func(*input, source) error) error {
 	}
 	file, err := os.Open(in.path)
 	if err != nil {
-		return withoutPath(err)
+		return reposource.Cause(err)
 	}
 	defer func() { _ = file.Close() }() // it was only read
 	s, err := c.open(file, in)

@@ -85,7 +85,7 @@ func (p *partition) isOversized() bool {
 
 // inFormat spells a date or timestamp by a Java pattern, if there is one. Any other value keeps its text.
 func (p *partition) inFormat(format string) string {
-	if format == "" || p.cell.IsNull() || !hasAge(p.field.dataType) {
+	if format == "" || p.cell.IsNull() || !values.HasAge(p.field.dataType) {
 		return p.text
 	}
 	pattern, _ := javatext.ParsePattern(format) // the values of the files are read by it

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	reposource "github.com/invaract/invaract-lint/internal/repo/source"
 	"github.com/invaract/invaract-lint/report"
 )
 
@@ -74,10 +75,10 @@ type breachKey struct {
 func (r *Runs) Read(path string) error {
 	file, err := os.Open(path)
 	if err != nil {
-		return withoutPath(err)
+		return reposource.Cause(err)
 	}
 	defer func() { _ = file.Close() }() // it was only read
-	return withoutPath(r.read(file))
+	return reposource.Cause(r.read(file))
 }
 
 func (r *Runs) read(file io.Reader) error {

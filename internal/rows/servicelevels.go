@@ -3,8 +3,6 @@ package rows
 import (
 	"fmt"
 	"math/big"
-	"slices"
-	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/values"
@@ -35,12 +33,12 @@ func (r *rules) newLevel(declared contract.ServiceLevel) (*level, error) {
 	l := &level{ServiceLevel: declared}
 	for _, name := range l.Fields {
 		// The contract's reader has checked all this, unless the schema is a producer's.
-		at := slices.IndexFunc(r.fields, func(f *field) bool { return strings.EqualFold(f.Name, name) })
+		at := indexOfField(r.fields, name)
 		if at < 0 {
 			return nil, fmt.Errorf("no field is named '%s'", name)
 		}
 		t := r.fields[at].dataType
-		if l.Measure == contract.Freshness && !hasAge(t) || l.Measure == contract.DuplicateValues && t.IsContainer() {
+		if l.Measure == contract.Freshness && !values.HasAge(t) || l.Measure == contract.DuplicateValues && t.IsContainer() {
 			return nil, fmt.Errorf("'%s' is a %s", name, t.Name)
 		}
 		l.columns = append(l.columns, at)

@@ -29,6 +29,9 @@ var (
 
 func isTimestamp(t contract.Type) bool { return t.Name == "timestamp" || t.Name == "timestamp_ntz" }
 
+// HasAge reports whether a type is a date or a timestamp.
+func HasAge(t contract.Type) bool { return t.Name == "date" || strings.HasPrefix(t.Name, "timestamp") }
+
 func floatBits(t contract.Type) int {
 	if t.Name == "float" {
 		return 32
