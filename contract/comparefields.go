@@ -44,7 +44,7 @@ func (d *comparison) field(path string, old, f *Field) {
 	flag(old.PrimaryKey, f.PrimaryKey, "part of the primary key", "no part of the primary key", report.Major)
 	flag(old.Unique, f.Unique, "unique", "not unique", d.bySide(report.Minor, report.Major))
 	flag(!old.AnyWidth, !f.AnyWidth, "of a fixed width", "of any width", d.bySide(report.Minor, report.Major))
-	d.ifChanged(report.Major, path, "the date format", old.DateFormat, f.DateFormat)
+	d.ifChanged(report.Major, path, "the date format", old.Details().DateFormat, f.Details().DateFormat)
 	d.constraints(path, old, f)
 	d.tags(path, old, f)
 	d.leftToData(path, old, f)
@@ -89,7 +89,7 @@ func (d *comparison) tags(path string, old, f *Field) {
 
 // leftToData warns of a promise that the job was held to, and no longer is.
 func (d *comparison) leftToData(path string, old, f *Field) {
-	if f.LeftToData == nil {
+	if f.Details().LeftToData == nil {
 		return
 	}
 	before, after := old.heldOfJob(), f.heldOfJob()
@@ -111,8 +111,8 @@ func (d *comparison) leftToData(path string, old, f *Field) {
 // heldOfJob returns the field without the promises that are left to data.
 func (f *Field) heldOfJob() *Field {
 	held := *f
-	held.Nullable = f.Nullable || slices.Contains(f.LeftToData, "notNull")
-	held.Constraints = slices.DeleteFunc(slices.Clone(f.Constraints), func(c Constraint) bool { return slices.Contains(f.LeftToData, string(c.Kind)) })
+	held.Nullable = f.Nullable || slices.Contains(f.Details().LeftToData, "notNull")
+	held.Constraints = slices.DeleteFunc(slices.Clone(f.Constraints), func(c Constraint) bool { return slices.Contains(f.Details().LeftToData, string(c.Kind)) })
 	return &held
 }
 

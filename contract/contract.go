@@ -106,24 +106,47 @@ type Field struct {
 	Name string
 	// Type is the text as written; ResolvedType parses it.
 	Type string
-	// Description is for people. Changing it needs no new version and no new recording.
-	Description string
 	// Required means that the column must exist.
 	Required, Nullable bool
 	PrimaryKey, Unique bool
 	Partitioned        bool
 	// AnyWidth lets a whole type stand for every whole one, and another numeric type for every number.
 	AnyWidth bool
-	// DateFormat is the Java pattern of a date or timestamp in a file of text. It is empty for ISO 8601.
-	DateFormat string
 	// PartitionKeyPosition starts at 1, and is 0 if not declared.
 	PartitionKeyPosition int32
 	Properties           []*Field
 	SensitivityTags      []string
 	Constraints          []Constraint
+	Position             report.Position
+
+	// details is nil if they are all empty. A check holds every field of the repository, so a field has to be small.
+	details *FieldDetails
+}
+
+// FieldDetails is what many fields leave out.
+type FieldDetails struct {
+	// Description is for people. Changing it needs no new version and no new recording.
+	Description string
+	// DateFormat is the Java pattern of a date or timestamp in a file of text. It is empty for ISO 8601.
+	DateFormat string
 	// LeftToData holds the kinds of constraint, and notNull, that only rows are held to. The job's plan need not keep them.
 	LeftToData []string
-	Position   report.Position
+}
+
+// Details returns the field's description, its date format and what it leaves to data.
+func (f *Field) Details() FieldDetails {
+	if f.details == nil {
+		return FieldDetails{}
+	}
+	return *f.details
+}
+
+// SetDetails replaces the details of this field, and not those of its copies.
+func (f *Field) SetDetails(details FieldDetails) {
+	f.details = nil
+	if details.Description != "" || details.DateFormat != "" || details.LeftToData != nil {
+		f.details = new(details)
+	}
 }
 
 // Datasets returns the inputs, then the outputs.

@@ -44,7 +44,7 @@ func TestFieldsKeepTheirDescription(t *testing.T) {
 	for format, source := range described {
 		got := map[string]string{}
 		for path, f := range parseClean(t, source).Outputs[0].AllFields() {
-			got[path] = f.Description
+			got[path] = f.Details().Description
 		}
 		if !maps.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", format, got, want)
@@ -59,5 +59,14 @@ func TestAnotherDescriptionIsNoChange(t *testing.T) {
 		if changes, findings := after.Compare(before); changes != nil || findings != nil {
 			t.Errorf("%s: got %v and %v, want neither", format, changes, findings)
 		}
+	}
+}
+
+func TestDetailsOfACopyAreItsOwn(t *testing.T) {
+	original := parseClean(t, described["native"]).Outputs[0].Field("buyer")
+	copied := *original
+	copied.SetDetails(FieldDetails{Description: "Who ordered."})
+	if got := original.Details().Description; got != "Who paid." {
+		t.Errorf("the original's description became %q", got)
 	}
 }

@@ -2,6 +2,7 @@ package contract
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -16,25 +17,25 @@ func (l Location) Canonical() string {
 	if len(text) >= len("file:") && strings.EqualFold(text[:len("file:")], "file:") {
 		text = text[len("file:"):]
 	}
-	var out strings.Builder
-	out.Grow(len(text))
-	if scheme, rest, ok := cutScheme(text); ok {
-		out.WriteString(scheme + "://")
-		text = rest
-	} else if strings.HasPrefix(text, "/") {
-		out.WriteByte('/')
+	scheme, rest, hasScheme := cutScheme(text)
+	switch {
+	case hasScheme:
+		return scheme + "://" + withoutIdleSegments(rest)
+	case strings.HasPrefix(text, "/"):
+		return "/" + withoutIdleSegments(text[1:])
 	}
-	start := out.Len()
-	for segment := range strings.SplitSeq(text, "/") {
-		if segment == "" || segment == "." {
-			continue
+	return withoutIdleSegments(text)
+}
+
+// withoutIdleSegments drops the segments of a path that are empty or a dot. Unlike path.Clean, it keeps "..".
+func withoutIdleSegments(path string) string {
+	isIdle := func(segment string) bool { return segment == "" || segment == "." }
+	for segment := range strings.SplitSeq(path, "/") {
+		if isIdle(segment) {
+			return strings.Join(slices.DeleteFunc(strings.Split(path, "/"), isIdle), "/")
 		}
-		if out.Len() > start {
-			out.WriteByte('/')
-		}
-		out.WriteString(segment)
 	}
-	return out.String()
+	return path
 }
 
 // Identity is Canonical, and for a table also ignores letter case.

@@ -35,11 +35,14 @@ func (r reader) datasets(list *yamldoc.Node, withInputs *Contract) []*Dataset {
 		if !d.Output {
 			continue
 		}
-		location := d.Location.Canonical()
-		if other, taken := locations[location]; taken && location != "" {
-			r.Add(report.DuplicateOutputLocation, n.Get("location"), fmt.Sprintf("output '%s' has the same location", other), "Give each output its own location.")
+		if len(list.Children) > 1 {
+			location := d.Location.Canonical()
+			if other, taken := locations[location]; taken && location != "" {
+				message := fmt.Sprintf("output '%s' has the same location", other)
+				r.Add(report.DuplicateOutputLocation, n.Get("location"), message, "Give each output its own location.")
+			}
+			locations[location] = d.Name
 		}
-		locations[location] = d.Name
 		for item := range n.Get("derivedFrom").All {
 			if inputs := datasetNames(withInputs.Inputs); item.Kind == yamldoc.Scalar && !slices.Contains(inputs, item.Text) {
 				r.Fail(item, fmt.Sprintf("no input is named '%s'", item.Text), suggest.Fix(item.Text, inputs))

@@ -47,51 +47,112 @@ func (r reader) fields(list *yamldoc.Node, topLevel bool) []*Field {
 	return index.fields
 }
 
+// fieldValues holds what a field's keys stand for. Each is nil if it is absent or null, but properties only if it is absent.
+type fieldValues struct {
+	required, nullable, primaryKey, unique, anyWidth *yamldoc.Node
+	partitioned, partitionKeyPosition                *yamldoc.Node
+	properties, sensitivityTags                      *yamldoc.Node
+	description, dateFormat, leftToData              *yamldoc.Node
+	hasOtherKeys                                     bool
+}
+
+// valuesOf goes over a field's keys once. To search them for each of the many that it lacks would take much of a check's time.
+func valuesOf(field *yamldoc.Node) (v fieldValues) {
+	for n := range field.All {
+		value := n
+		if n.Kind == yamldoc.Null {
+			value = nil
+		}
+		switch n.Key {
+		case "name", "type", "constraints":
+		case "required":
+			v.required = value
+		case "nullable":
+			v.nullable = value
+		case "primaryKey":
+			v.primaryKey = value
+		case "unique":
+			v.unique = value
+		case "anyWidth":
+			v.anyWidth = value
+		case "partitioned":
+			v.partitioned = value
+		case "partitionKeyPosition":
+			v.partitionKeyPosition = value
+		case "properties":
+			v.properties = n
+		case "sensitivityTags":
+			v.sensitivityTags = value
+		case "description":
+			v.description = value
+		case "dateFormat":
+			v.dateFormat = value
+		case "leftToData":
+			v.leftToData = value
+		default:
+			v.hasOtherKeys = true
+		}
+	}
+	return v
+}
+
 func (r reader) field(f *Field, n *yamldoc.Node, topLevel bool) {
 	f.Name = r.NeedText(n, "name")
 	f.Type = r.NeedText(n, "type")
 	f.Position = r.At(n)
-	// Nothing is checked against a description, so one that is not text is left out without a finding.
-	f.Description = n.Get("description").String()
-	if r.refuseSplitType(f, n) {
+	isKeyword := slices.Contains(typeKeywords, f.Type)
+	if !isKeyword && r.refuseSplitType(f, n) {
 		return
 	}
-	r.WarnUnknownKeys(n, fieldKeys, odcsKeys...)
-	f.Required = r.Flag(n.Get("required"))
-	f.Nullable = !f.Required
-	if nullable, declared := r.Bool(n.Get("nullable")); declared {
-		f.Nullable = nullable
-		if nullable && f.Required {
-			r.Add(report.RequiredButNullable, n.Get("nullable"), fmt.Sprintf("'%s' is required, yet may be NULL", f.Name),
-				"Remove 'nullable: true' if it is never NULL. Otherwise the column must exist and may hold NULLs.")
-		}
+	v := valuesOf(n)
+	if v.hasOtherKeys {
+		r.WarnUnknownKeys(n, fieldKeys, odcsKeys...)
 	}
-	f.PrimaryKey, f.Unique = r.Flag(n.Get("primaryKey")), r.Flag(n.Get("unique"))
-	f.LeftToData = r.leftToData(n.Get("leftToData"))
-	f.Properties = r.fields(n.Entry("properties"), false)
-	for _, tag := range r.Strings(n.Get("sensitivityTags")) {
+	r.presence(f, &v)
+	f.PrimaryKey = r.Flag(v.primaryKey)
+	f.Unique = r.Flag(v.unique)
+	// Nothing is checked against a description, so one that is not text is left out without a finding.
+	details := FieldDetails{Description: v.description.String()}
+	if v.leftToData != nil {
+		details.LeftToData = r.leftToData(v.leftToData)
+	}
+	if v.properties != nil {
+		f.Properties = r.fields(v.properties, false)
+	}
+	for _, tag := range r.Strings(v.sensitivityTags) {
 		if !slices.Contains(f.SensitivityTags, tag) {
 			f.SensitivityTags = append(f.SensitivityTags, tag)
 		}
 	}
-	if len(f.Properties) == 0 && !slices.Contains(typeKeywords, f.Type) && strings.TrimSpace(f.Type) != "" {
+	if !isKeyword && len(f.Properties) == 0 && strings.TrimSpace(f.Type) != "" {
 		r.checkType(n.Get("type"))
 	}
-	r.partitioning(f, n, topLevel)
-	r.typeOptions(f, n)
+	r.partitioning(f, &v, topLevel)
+	f.AnyWidth = r.Flag(v.anyWidth)
+	if v.dateFormat != nil {
+		details.DateFormat = r.dateFormat(f, v.dateFormat)
+	}
+	f.SetDetails(details)
 }
 
-func (r reader) typeOptions(f *Field, n *yamldoc.Node) {
-	f.AnyWidth = r.Flag(n.Get("anyWidth"))
-	format := n.Get("dateFormat")
-	if format == nil {
-		return
+// presence reads whether the column must exist, and whether it may be NULL.
+func (r reader) presence(f *Field, v *fieldValues) {
+	f.Required = r.Flag(v.required)
+	nullable, declared := r.Bool(v.nullable)
+	f.Nullable = nullable || !declared && !f.Required
+	if nullable && f.Required {
+		r.Add(report.RequiredButNullable, v.nullable, fmt.Sprintf("'%s' is required, yet may be NULL", f.Name),
+			"Remove 'nullable: true' if it is never NULL. Otherwise the column must exist and may hold NULLs.")
 	}
-	f.DateFormat = r.Text(format)
-	r.checkDatePattern(format)
+}
+
+func (r reader) dateFormat(f *Field, n *yamldoc.Node) string {
+	format := r.Text(n)
+	r.checkDatePattern(n)
 	if !slices.Contains(timeTypes, f.DeclaredType().Name) {
-		r.Add(report.IneffectiveSetting, format, "the field is no date or timestamp", "Change its type, or remove the format.")
+		r.Add(report.IneffectiveSetting, n, "the field is no date or timestamp", "Change its type, or remove the format.")
 	}
+	return format
 }
 
 // refuseSplitType catches {type: decimal(10,2)}, which YAML cuts at the comma.
@@ -99,7 +160,7 @@ func (r reader) refuseSplitType(f *Field, n *yamldoc.Node) bool {
 	unclosed := func(text string) int {
 		return strings.Count(text, "(") + strings.Count(text, "<") - strings.Count(text, ")") - strings.Count(text, ">")
 	}
-	if strings.IndexByte(f.Type, '(') < 0 && strings.IndexByte(f.Type, '<') < 0 || unclosed(f.Type) <= 0 {
+	if unclosed(f.Type) <= 0 {
 		return false
 	}
 	whole := f.Type
@@ -157,8 +218,8 @@ func unknownKeyword(t Type) string {
 	return ""
 }
 
-func (r reader) partitioning(f *Field, n *yamldoc.Node, topLevel bool) {
-	key := n.Get("partitioned")
+func (r reader) partitioning(f *Field, v *fieldValues, topLevel bool) {
+	key := v.partitioned
 	f.Partitioned = r.Flag(key)
 	switch {
 	case f.Partitioned && !topLevel:
@@ -166,7 +227,7 @@ func (r reader) partitioning(f *Field, n *yamldoc.Node, topLevel bool) {
 	case f.Partitioned && f.ResolvedType().IsContainer():
 		r.Fail(key, "an array, map or struct cannot be a partition key", "Partition by a field of a simple type.")
 	}
-	position := n.Get("partitionKeyPosition")
+	position := v.partitionKeyPosition
 	if position == nil {
 		return
 	}

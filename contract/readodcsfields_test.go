@@ -42,14 +42,14 @@ func outlineOf(d *Dataset) string {
 			}
 		}
 		note(f.AnyWidth, "anyWidth")
-		note(f.DateFormat != "", f.DateFormat)
+		note(f.Details().DateFormat != "", f.Details().DateFormat)
 		note(!f.Nullable, "notNull")
 		note(f.Unique, "unique")
 		note(f.SensitivityTags != nil, f.SensitivityTags)
 		for _, constraint := range f.Constraints {
 			note(true, constraint)
 		}
-		note(f.LeftToData != nil, "leftToData")
+		note(f.Details().LeftToData != nil, "leftToData")
 		parts = append(parts, strings.Join(words, " "))
 	}
 	for _, level := range d.ServiceLevels {

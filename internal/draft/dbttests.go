@@ -32,7 +32,9 @@ func (m *model) addTo(c *contract.Contract, plan *plans.Snapshot, locations map[
 	for _, proof := range proofs {
 		wouldFail := proof.Verdict == report.Violated || proof.Kind == notNull && proof.Verdict != report.Guaranteed
 		if f := fields[strings.ToLower(proof.Field)]; wouldFail && proof.Dataset == output.Name {
-			f.LeftToData = united(f.LeftToData, []string{proof.Kind})
+			details := f.Details()
+			details.LeftToData = united(details.LeftToData, []string{proof.Kind})
+			f.SetDetails(details)
 		}
 	}
 	return remarks
@@ -70,7 +72,7 @@ func (n *dbtNode) addTo(d *contract.Dataset) (leftOut []string) {
 	}
 	for _, column := range n.Columns {
 		if f := find(column.Name); f != nil {
-			f.Description = cmp.Or(strings.TrimSpace(column.Description), f.Description)
+			describeField(f, strings.TrimSpace(column.Description))
 			f.SensitivityTags = united(f.SensitivityTags, column.tags())
 		}
 		for _, constraint := range column.Constraints {

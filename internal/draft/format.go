@@ -131,7 +131,7 @@ func csvNode(options map[string]string) *node {
 func fieldNode(f *contract.Field) *node {
 	n := yamldoc.NewMap().Set("name", text(f.Name)).Set("type", yamldoc.NewText(f.Type))
 	n.Set("anyWidth", flag(f.AnyWidth))
-	n.Set("dateFormat", yamldoc.NewText(f.DateFormat))
+	n.Set("dateFormat", yamldoc.NewText(f.Details().DateFormat))
 	// A field that is required is not nullable, unless it says so.
 	n.Set("required", flag(f.Required && !f.Nullable))
 	if !f.Required && !f.Nullable {
@@ -143,10 +143,10 @@ func fieldNode(f *contract.Field) *node {
 	if f.PartitionKeyPosition > 0 {
 		n.Set("partitionKeyPosition", yamldoc.NewPlain(strconv.Itoa(int(f.PartitionKeyPosition))))
 	}
-	return n.Set("description", yamldoc.NewText(f.Description)).
+	return n.Set("description", yamldoc.NewText(f.Details().Description)).
 		Set("sensitivityTags", textList(f.SensitivityTags)).
 		Set("constraints", listOf(f.Constraints, func(c contract.Constraint) *node { return constraintNode(c, f.DeclaredType()) })).
-		Set("leftToData", textList(f.LeftToData)).
+		Set("leftToData", textList(f.Details().LeftToData)).
 		Set("properties", listOf(f.Properties, fieldNode))
 }
 

@@ -46,7 +46,7 @@ func addLabels(output *contract.Dataset, t *table) (remarks []string) {
 		if own == nil {
 			continue
 		}
-		f.Description = cmp.Or(own.Description, f.Description)
+		describeField(f, own.Details().Description)
 		f.SensitivityTags = united(f.SensitivityTags, own.SensitivityTags)
 		f.PrimaryKey = own.PrimaryKey
 		f.Unique = own.Unique
@@ -71,4 +71,11 @@ func fieldsByPath(d *contract.Dataset) map[string]*contract.Field {
 
 func united(a, b []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}
+
+// describeField replaces a field's description, unless the new one is empty.
+func describeField(f *contract.Field, description string) {
+	details := f.Details()
+	details.Description = cmp.Or(description, details.Description)
+	f.SetDetails(details)
 }

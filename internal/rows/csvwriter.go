@@ -104,7 +104,7 @@ func (j *csvJudge) spell(p *partition) string {
 	if p.field == nil {
 		return p.text
 	}
-	return p.inFormat(cmp.Or(p.field.DateFormat, j.options[formatOptions[p.field.dataType.Name]]))
+	return p.inFormat(cmp.Or(p.field.Details().DateFormat, j.options[formatOptions[p.field.dataType.Name]]))
 }
 
 // quoted is the reverse of split, for one cell.

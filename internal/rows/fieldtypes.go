@@ -16,11 +16,11 @@ type parser = func(text string) (_ values.Value, ok bool)
 
 func (r *rules) setType(f *field) {
 	f.dataType, f.parse = typeOf(f.ResolvedType(), f.AnyWidth)
-	if f.DateFormat == "" || !values.HasAge(f.dataType) {
+	if f.Details().DateFormat == "" || !values.HasAge(f.dataType) {
 		return
 	}
 	var err error
-	f.parseFormatted, err = dateParser(f.DateFormat, f.dataType)
+	f.parseFormatted, err = dateParser(f.Details().DateFormat, f.dataType)
 	if err != nil {
 		r.unchecked = append(r.unchecked, fmt.Sprintf("the type of '%s': %v", f.path, err))
 		f.dataType = contract.Type{Name: "string"}

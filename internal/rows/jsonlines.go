@@ -116,7 +116,7 @@ func (p *partition) asJSON() string {
 			return bare
 		}
 	}
-	return quoteJSON(p.inFormat(p.field.DateFormat))
+	return quoteJSON(p.inFormat(p.field.Details().DateFormat))
 }
 
 func quoteJSON(text string) string {

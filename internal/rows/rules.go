@@ -191,7 +191,7 @@ func (v *verdict) scalar(f *field, text string) values.Value {
 	}
 	value, ok := parse(text)
 	if !ok && isFormatted {
-		v.add(f, ruleType, "a "+f.dataType.String()+" like "+f.DateFormat, text)
+		v.add(f, ruleType, "a "+f.dataType.String()+" like "+f.Details().DateFormat, text)
 		return values.Value{}
 	}
 	if !ok {

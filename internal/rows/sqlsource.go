@@ -61,7 +61,7 @@ func addDateFormats(options map[string]string, d *contract.Dataset) error {
 		if option == "" {
 			continue
 		}
-		format := cmp.Or(f.DateFormat, options[strings.Replace(option, "NTZ", "", 1)])
+		format := cmp.Or(f.Details().DateFormat, options[strings.Replace(option, "NTZ", "", 1)])
 		if earlier, isSet := formats[option]; isSet && earlier != format {
 			const message = "'%s' and '%s' have different formats, and Spark reads a file with one. Load it into a table first, and name that"
 			return fmt.Errorf(message, setBy[option], path)

@@ -58,7 +58,7 @@ type schemaField struct {
 
 func schemaFields(declared []*contract.Field) (fields []schemaField) {
 	for _, f := range declared {
-		fields = append(fields, schemaField{f.Name, f.DeclaredType().String(), f.Description, schemaFields(f.Properties)})
+		fields = append(fields, schemaField{f.Name, f.DeclaredType().String(), f.Details().Description, schemaFields(f.Properties)})
 	}
 	return fields
 }

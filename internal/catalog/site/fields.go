@@ -47,7 +47,7 @@ func (s *site) fieldView(t *table, f field) fieldView {
 	typeName := ""
 	if declared != nil {
 		typeName = declared.Type
-		view.Description = declared.Description
+		view.Description = declared.Details().Description
 	}
 	view.Start = startOfLine(f, typeName)
 	if f.declared != nil {

@@ -33,8 +33,8 @@ func (s *site) writeSearchIndex(to *bytes.Buffer) error {
 	for _, p := range s.places {
 		for _, c := range p.columns {
 			words := slices.Clip(c.Tags)
-			if c.Declared != nil && c.Declared.Description != "" {
-				words = append(words, c.Declared.Description)
+			if c.Declared != nil && c.Declared.Details().Description != "" {
+				words = append(words, c.Declared.Details().Description)
 			}
 			entries = append(entries, searchEntry{"column", c.Field, p.Name, c.Href, strings.Join(words, " ")})
 		}

@@ -107,7 +107,7 @@ func (s *site) inputView(input *catalog.Dataset) inputView {
 		return view
 	}
 	for path, f := range input.AllFields() {
-		line := inputField{Type: f.Type, Description: f.Description, Needs: strings.Join(catalog.Constraints(f), ", ")}
+		line := inputField{Type: f.Type, Description: f.Details().Description, Needs: strings.Join(catalog.Constraints(f), ", ")}
 		var first *column
 		var name markup
 		if columns := input.ColumnsAt(path); columns != nil {

@@ -94,9 +94,15 @@ func originalOf(value *ir.Expr, declarations *lineage.Declarations) *contract.Fi
 	return declarations.Fields.Find(source.Fields, definition.Column.Name)
 }
 
+func copyDescription(to, from *contract.Field) {
+	details := to.Details()
+	details.Description = from.Details().Description
+	to.SetDetails(details)
+}
+
 func copyDescriptions(to, from *contract.Field) {
-	if to.Description == "" {
-		to.Description = from.Description
+	if to.Details().Description == "" {
+		copyDescription(to, from)
 	}
 	for _, member := range to.Properties {
 		if original := fieldNamed(from.Properties, member.Name); original != nil {

@@ -216,7 +216,7 @@ func (p *prover) add(t target, kind, label string, at report.Position, proof rep
 	proof.Field = t.path
 	proof.Kind = kind
 	proof.Constraint = label
-	result := Result{Proof: proof, Position: at, BySchema: bySchema, LeftToData: slices.Contains(t.field.LeftToData, kind)}
+	result := Result{Proof: proof, Position: at, BySchema: bySchema, LeftToData: slices.Contains(t.field.Details().LeftToData, kind)}
 	p.judged = append(p.judged, judgement{result, t.field, t.column.Name})
 }
 

@@ -18,8 +18,8 @@ func (r *Read) patternDoubt(f *contract.Field) string {
 		return ""
 	}
 	option := patternOptions[f.DeclaredType().Name]
-	if f.DateFormat != "" && option != "" && r.pattern(option) != f.DateFormat {
-		return "'" + f.Name + "' is declared like " + f.DateFormat + ", and the reader's " + option + " is not that"
+	if f.Details().DateFormat != "" && option != "" && r.pattern(option) != f.Details().DateFormat {
+		return "'" + f.Name + "' is declared like " + f.Details().DateFormat + ", and the reader's " + option + " is not that"
 	}
 	for _, member := range f.Properties {
 		if doubt := r.patternDoubt(member); doubt != "" {
@@ -44,7 +44,7 @@ func (r *Read) isDeclaredPattern(key string) bool {
 		case t.IsContainer() && inTimes.touches(t):
 			return false // what is spelled inside a type has no pattern
 		case !strings.EqualFold(patternOptions[t.Name], key):
-		case f.DateFormat != r.pattern(key):
+		case f.Details().DateFormat != r.pattern(key):
 			return false
 		default:
 			applies = true

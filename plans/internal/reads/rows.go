@@ -89,7 +89,7 @@ func (r *Read) Carries(f *contract.Field, v values.Value) bool {
 		return r.format == "json" && !f.Partitioned || r.carriesText(f, v.Text)
 	case inTimes.touches(f.DeclaredType()):
 		// A pattern may leave out any part of a time, and the default one has no microseconds.
-		hasPattern := f.DateFormat+r.declared.CSV["dateFormat"]+r.declared.CSV["timestampFormat"] != ""
+		hasPattern := f.Details().DateFormat+r.declared.CSV["dateFormat"]+r.declared.CSV["timestampFormat"] != ""
 		return !hasPattern && !strings.Contains(v.Format(f.DeclaredType()), ".")
 	}
 	return true
