@@ -5,6 +5,7 @@ import (
 	"os"
 	"reflect"
 	"strings"
+	"sync"
 
 	"github.com/invaract/invaract-lint/internal/formats/yamldoc"
 	"github.com/invaract/invaract-lint/internal/repo/project"
@@ -98,13 +99,14 @@ func splitArguments(options *lint.Options, staged bool) error {
 			return usage("'%s' is neither a command nor a file. Did you mean '%s'?", args[0], command)
 		}
 	}
-	configured := options.Config != "" || hasConfig(args, staged)
-	if len(args) > 0 && options.Policy == "" && !options.NoPolicy && (!configured || !holdsContracts(args[0])) {
+	// This is asked last, since it may have to read the whole index.
+	isConfigured := sync.OnceValue(func() bool { return options.Config != "" || hasConfig(args, staged) })
+	if len(args) > 0 && options.Policy == "" && !options.NoPolicy && (!holdsContracts(args[0]) || !isConfigured()) {
 		options.Policy = args[0]
 		options.Paths = args[1:]
 	}
 	switch {
-	case configured || len(options.Paths) > 0:
+	case len(options.Paths) > 0 || isConfigured():
 		return nil
 	case len(args) == 0:
 		return usage("name a policy and the contracts, or run 'invaract-lint init' to write a config that does")

@@ -17,13 +17,24 @@ var (
 // MayJoin reports whether a file could be an ODCS contract whose server and table make up a location
 // that ends in one of the words. The text and the words are in lower case.
 func MayJoin(text []byte, words []string) bool {
-	if !bytes.Contains(text, []byte("apiversion")) {
+	if !holdsAPIVersion(text) {
 		return false
 	}
 	holdsTable := func(word string) bool {
 		return bytes.Contains(text, []byte(word[strings.LastIndexByte(word, '.')+1:]))
 	}
 	return slices.ContainsFunc(words, holdsTable) || placeholder.Match(text) || variable.Match(text)
+}
+
+// holdsAPIVersion searches for the end of the key, since a v is much rarer than an a, and the hook searches every file.
+func holdsAPIVersion(text []byte) bool {
+	for {
+		before, after, found := bytes.Cut(text, []byte("version"))
+		if !found || bytes.HasSuffix(before, []byte("api")) {
+			return found
+		}
+		text = after
+	}
 }
 
 // location returns the place of a table on a server, which may be nil. isAlone says that the contract has no other table.

@@ -42,6 +42,8 @@ type places struct {
 	at, called map[name][]Declaration
 	// sorted lists all those names in the order of their sort keys.
 	sorted func() []sortedName
+	// hasPatterns is set if a name goes on below its root.
+	hasPatterns bool
 }
 
 type sortedName struct {
@@ -59,6 +61,7 @@ func (g *Graph) newPlaces(units []*project.Unit, datasetsOf func(*contract.Contr
 			for _, further := range names[1:] {
 				p.called[further] = append(p.called[further], d)
 			}
+			p.hasPatterns = p.hasPatterns || slices.ContainsFunc(names, func(n name) bool { return n.below != "" })
 		}
 	}
 	p.sorted = sync.OnceValue(p.sortNames)
@@ -112,6 +115,9 @@ func (p *places) namesAround(n name) []name { return append(p.namesMeeting(n), p
 
 // namesMatching returns namesMeeting, and the names above whose patterns reach down to it, as lake/*/t does to lake/eu/t.
 func (p *places) namesMatching(n name) []name {
+	if !p.hasPatterns {
+		return p.namesMeeting(n)
+	}
 	patterns := slices.DeleteFunc(p.namesAbove(n), func(above name) bool { return above.goesDownTo(n) })
 	return append(p.namesMeeting(n), patterns...)
 }

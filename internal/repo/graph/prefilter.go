@@ -1,15 +1,11 @@
 package graph
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/invaract/invaract-lint/contract"
-	"github.com/invaract/invaract-lint/internal/formats/odcs"
-	"github.com/invaract/invaract-lint/internal/formats/yamldoc"
 	"github.com/invaract/invaract-lint/internal/repo/project"
 )
 
@@ -83,7 +79,8 @@ func (g *Graph) searchFor(words []string) {
 	}
 	g.searches++
 	parsesAll := len(fresh) > maxWords || g.searches > maxSearches
-	g.include(func(u *project.Unit) bool { return parsesAll || mayHold(u, fresh...) })
+	search := newTextSearch(fresh...)
+	g.include(func(u *project.Unit) bool { return parsesAll || search.mayBeIn(u) })
 }
 
 // unbrokenStart returns the start of a text that YAML writes in one piece. It may fold a line at a space, and it doubles a quote.
@@ -95,61 +92,6 @@ func unbrokenStart(text string) string {
 	return text
 }
 
-// mayHold reports whether a file could hold one of the words, which are in lower case.
-// It is much cheaper than parsing. A file that cannot be read holds none.
-func mayHold(u *project.Unit, words ...string) (may bool) {
-	_ = u.WithText(func(text []byte) { may = textMayHold(text, words) })
-	return may
-}
-
-// textMayHold is mayHold for a file's text, which it overwrites.
-func textMayHold(text []byte, words []string) bool {
-	if isUTF16 := bytes.IndexByte(text, 0) >= 0; isUTF16 {
-		return true
-	}
-	if bytes.IndexByte(text, '\\') >= 0 {
-		text = allReadings(text)
-	}
-	text = toLower(text)
-	holds := func(word string) bool {
-		if word == anyPattern {
-			return holdsPattern(text)
-		}
-		return bytes.Contains(text, []byte(word))
-	}
-	return odcs.MayJoin(text, words) || slices.ContainsFunc(words, holds)
-}
-
-// allReadings returns the lines that have a backslash once for each thing that it can be:
-// itself, an escape, or the slash of a location. The other lines come at least once.
-func allReadings(text []byte) []byte {
-	// An escape may join a line to the next, so all the rest is read again.
-	lineStart := bytes.LastIndexByte(text[:bytes.IndexByte(text, '\\')], '\n') + 1
-	rest := text[lineStart:]
-	newline := []byte("\n")
-	spelled := slices.Concat(rest, newline, yamldoc.Unescape(rest))
-	return slices.Concat(text[:lineStart], spelled, newline, bytes.ReplaceAll(spelled, []byte(`\`), []byte("/")))
-}
-
-// holdsPattern reports whether the rest of a line has a pattern or a param after a slash.
-func holdsPattern(text []byte) bool {
-	for {
-		_, rest, found := bytes.Cut(text, []byte("/"))
-		if !found {
-			return false
-		}
-		// A location in a flow map ends at a comma.
-		end := bytes.IndexAny(rest, "*?[{,\n")
-		if end < 0 {
-			return false
-		}
-		if rest[end] != ',' && rest[end] != '\n' {
-			return true
-		}
-		text = rest[end:]
-	}
-}
-
 // searchAround makes the index cover each unit that could give tags to one of the names, or get them from there.
 // A folder and a place inside it need not have a word in common, so for a path that is every unit with a tag or a plan.
 func (g *Graph) searchAround(names []name) *index {
@@ -157,32 +99,9 @@ func (g *Graph) searchAround(names []name) *index {
 		g.includeTaggedOnce.Do(func() {
 			g.lock.Lock()
 			defer g.lock.Unlock()
-			g.include(func(u *project.Unit) bool { return u.HasPlan() || mayHold(u, "tags", "classification") })
+			search := newTextSearch("tags", "classification")
+			g.include(func(u *project.Unit) bool { return u.HasPlan() || search.mayBeIn(u) })
 		})
 	}
 	return g.indexAt(names)
-}
-
-// lowerASCII maps each ASCII byte to lower case.
-var lowerASCII = func() (table [256]byte) {
-	for c := range byte(utf8.RuneSelf) {
-		table[c] = byte(unicode.ToLower(rune(c)))
-	}
-	return table
-}()
-
-// toLower is bytes.ToLower, but overwrites its argument, since the hook lowers every contract of the repository.
-func toLower(text []byte) []byte {
-	for i := 0; i < len(text); i++ {
-		if c := text[i]; c < utf8.RuneSelf {
-			text[i] = lowerASCII[c]
-			continue
-		}
-		r, size := utf8.DecodeRune(text[i:])
-		if r == utf8.RuneError || unicode.ToLower(r) != r {
-			return bytes.ToLower(text) // the length may change
-		}
-		i += size - 1
-	}
-	return text
 }

@@ -3,12 +3,35 @@ package graph
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func TestToLower(t *testing.T) {
-	for _, text := range []string{"", "Sales.ORDERS_2 @[`{", "AZ \u00C4\u0130 AZ", "A\xFFZ", "A\u2013\u00E4Z"} {
-		if got, want := string(toLower([]byte(text))), strings.ToLower(text); got != want {
-			t.Errorf("got %q, want %q", got, want)
+	var allASCII string
+	for c := range rune(utf8.RuneSelf) {
+		allASCII += string(c)
+	}
+	for _, text := range []string{"", allASCII, "AZ \u00C4\u0130 AZ", "A\xFFZ", "A\u2013\u00E4\u00C4Z", "\u212AELVIN"} {
+		// Eight bytes are lowered at once, so each character has to stand at each of their places.
+		for shift := range 9 {
+			shifted := strings.Repeat("X", shift) + text + "AND A TAIL"
+			if got, want := string(toLower([]byte(shifted))), strings.ToLower(shifted); got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		}
+	}
+}
+
+func TestASearchNeedsTheWholeOfOneWord(t *testing.T) {
+	search := newTextSearch("late_events", "id")
+	for text, want := range map[string]bool{
+		"name: LATE_Events": true,
+		"name: paid":        true,
+		"name: all_events":  false,
+		"name: late_event":  false,
+	} {
+		if got := search.mayBeInText([]byte(text)); got != want {
+			t.Errorf("%q: got %v", text, got)
 		}
 	}
 }
@@ -27,7 +50,7 @@ func TestHoldsPattern(t *testing.T) {
 	}
 }
 
-func TestTextMayHoldReadsEscapes(t *testing.T) {
+func TestASearchReadsEscapes(t *testing.T) {
 	for _, c := range []struct {
 		text, word string
 		want       bool
@@ -41,10 +64,12 @@ func TestTextMayHoldReadsEscapes(t *testing.T) {
 		{`location: "lake\u002F\x2A"`, anyPattern, true},
 		{`location: "lake\x5C\x2A"`, anyPattern, true},
 		{`"\x61piVersion": v3.0.0` + "\nname: orders", "gold.orders", true},
+		{"version: 1.0.0\napiVersion: v3.0.0\nname: orders", "gold.orders", true},
+		{"version: 1.0.0\nname: orders", "gold.orders", false},
 		{`description: "One.\nTwo \u2013 three."`, "orders", false},
 		{`description: "One.\nTwo \u2013 three."`, anyPattern, false},
 	} {
-		if got := textMayHold([]byte(c.text), []string{c.word}); got != c.want {
+		if got := newTextSearch(c.word).mayBeInText([]byte(c.text)); got != c.want {
 			t.Errorf("%q in %q: got %v", c.word, c.text, got)
 		}
 	}

@@ -12,6 +12,9 @@ import (
 	"github.com/invaract/invaract-lint/internal/repo/source"
 )
 
+// jobSettings finds the contracts that may name their jobs.
+var jobSettings = newTextSearch("invaractlint")
+
 // Watches reports whether one of some files belongs to a unit: as its plan, its fingerprints, one of its jobs,
 // or a source of those. The names must be sorted. The files need not exist any more.
 func Watches(u *project.Unit, names []string) bool {
@@ -24,7 +27,7 @@ func Watches(u *project.Unit, names []string) bool {
 		return true
 	}
 	planMayWatch := mayListAny(u.PlanText(), names)
-	mayDeclareJobs := mayHold(u, "invaractlint")
+	mayDeclareJobs := jobSettings.mayBeIn(u)
 	if !planMayWatch && !mayDeclareJobs || u.Contract() == nil {
 		return false
 	}
