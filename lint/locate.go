@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/invaract/invaract-lint/internal/formats/yamldoc"
@@ -32,7 +33,7 @@ func locate(result *report.Report, files *source.FS) {
 		if name != current && i < maxExcerpts {
 			data, _ := files.ReadAnywhere(name, yamldoc.MaxBytes) // a deleted file has no line to show
 			current = name
-			lines = strings.Split(yamldoc.Text(data), "\n")
+			lines = slices.AppendSeq(lines[:0], strings.SplitSeq(yamldoc.Text(data), "\n"))
 		}
 		if name == current && f.Line <= len(lines) {
 			result.Findings[i].Excerpt = strings.Clone(lines[f.Line-1])

@@ -89,8 +89,7 @@ type Violation struct {
 func (s Subject) Datasets() []*contract.Dataset {
 	return slices.DeleteFunc(s.Contract.Datasets(), func(d *contract.Dataset) bool {
 		outOfScope := (s.Rule.Scope == "inputs" && d.Output) || (s.Rule.Scope == "outputs" && !d.Output)
-		untagged := s.Rule.WhenTag != "" && !hasTag(d.Fields, s.Rule.WhenTag)
-		return outOfScope || untagged
+		return outOfScope || s.Rule.WhenTag != "" && !hasTag(d.Fields, s.Rule.WhenTag)
 	})
 }
 

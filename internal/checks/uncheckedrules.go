@@ -33,10 +33,13 @@ func checkUncheckedRules(p *Pass) {
 }
 
 // withEffect leaves out the rules that a plan would not get checked either.
-func withEffect(p *Pass, rules []contract.Rule) []contract.Rule {
-	return slices.DeleteFunc(slices.Clone(rules), func(rule contract.Rule) bool {
-		return !rulespec.HasEffect(rule) || !isKnownRuleType(p.Settings, rule.Type)
-	})
+func withEffect(p *Pass, rules []contract.Rule) (kept []contract.Rule) {
+	for _, rule := range rules {
+		if rulespec.HasEffect(rule) && isKnownRuleType(p.Settings, rule.Type) {
+			kept = append(kept, rule)
+		}
+	}
+	return kept
 }
 
 // unchecked does not name the contract, so that the same note on many contracts can be folded into one.

@@ -65,7 +65,7 @@ func (r *Repo) decodeIndex(data []byte) (t *Tree, ok bool) {
 	t = r.EmptyTree()
 	for _, e := range decoded.Entries {
 		if !e.IntentToAdd {
-			t.add(e.Name, e.Stage != 0, &entry{mode: uint32(e.Mode), id: ID(e.Hash.String()), sparse: e.SkipWorktree})
+			t.add(e.Name, e.Stage != 0, &entry{mode: uint32(e.Mode), id: idFrom(e.Hash[:]), sparse: e.SkipWorktree})
 		}
 	}
 	return t, true

@@ -104,14 +104,26 @@ func (r *Repo) Close() {
 func (r *Repo) BlobID(content []byte) ID { return r.idOf("blob", content) }
 
 func (r *Repo) idOf(kind string, content []byte) ID {
-	hash := sha1.New()
+	header := make([]byte, 0, len("commit 9223372036854775807\x00"))
+	header = append(header, kind+" "...)
+	header = strconv.AppendInt(header, int64(len(content)), 10)
+	header = append(header, 0)
+	// A hash stays on the stack only where its type is known, and a check hashes every file.
+	sum := make([]byte, 0, sha256.Size)
 	if r.sha256 {
-		hash = sha256.New()
+		hash := sha256.New()
+		hash.Write(header)
+		hash.Write(content)
+		return idFrom(hash.Sum(sum))
 	}
-	hash.Write(append(strconv.AppendInt([]byte(kind+" "), int64(len(content)), 10), 0))
+	hash := sha1.New()
+	hash.Write(header)
 	hash.Write(content)
-	return ID(hex.EncodeToString(hash.Sum(nil)))
+	return idFrom(hash.Sum(sum))
 }
+
+// idFrom returns the ID that has these bytes.
+func idFrom(sum []byte) ID { return ID(hex.AppendEncode(make([]byte, 0, 2*sha256.Size), sum)) }
 
 func (r *Repo) idBytes() int {
 	if r.sha256 {

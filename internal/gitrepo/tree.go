@@ -2,7 +2,6 @@ package gitrepo
 
 import (
 	"bytes"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -112,7 +111,7 @@ func parseTree(data []byte, idBytes int) map[string]*entry {
 		if err != nil || len(rest) < idBytes || !fs.ValidPath(name) || name == "." {
 			return nil
 		}
-		children[name] = &entry{name: name, mode: uint32(mode), id: ID(hex.EncodeToString(rest[:idBytes]))}
+		children[name] = &entry{name: name, mode: uint32(mode), id: idFrom(rest[:idBytes])}
 		data = rest[idBytes:]
 	}
 	return children

@@ -2,6 +2,8 @@
 // A file's reader and its JSON Schema are both built from that declaration, so they cannot drift apart.
 package keys
 
+import "slices"
+
 // Key is one key of a map.
 type Key struct {
 	Name     string
@@ -24,6 +26,10 @@ func (l List) Names() []string {
 // Required returns the names of the required keys.
 func (l List) Required() []string {
 	return l.namesWhere(func(key Key) bool { return key.Required })
+}
+
+func (l List) has(name string) bool {
+	return slices.ContainsFunc(l, func(key Key) bool { return key.Name == name })
 }
 
 func (l List) namesWhere(keep func(Key) bool) []string {

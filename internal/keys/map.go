@@ -1,6 +1,10 @@
 package keys
 
-import "github.com/invaract/invaract-lint/internal/formats/yamldoc"
+import (
+	"slices"
+
+	"github.com/invaract/invaract-lint/internal/formats/yamldoc"
+)
 
 // Map reads a YAML map by the declaration of its keys. Asking for a required key that is absent reports an error.
 type Map struct {
@@ -52,10 +56,15 @@ func (m Map) Choice(name, fallback string) string {
 	return m.reader.Choice(m.Get(name), fallback, choices...)
 }
 
-// WarnUnknown reports a warning for each key that is not declared.
-func (m Map) WarnUnknown() {
-	suggested := m.keys.namesWhere(func(key Key) bool { return !key.NotSuggested })
-	m.reader.WarnUnknownKeys(m.node, suggested, m.keys.Names()...)
+// WarnUnknown reports a warning for each key that is neither declared nor one of the common ones.
+func (m Map) WarnUnknown(common ...Key) {
+	isUnknown := func(n yamldoc.Node) bool { return !m.keys.has(n.Key) && !List(common).has(n.Key) }
+	if m.node == nil || !slices.ContainsFunc(m.node.Children, isUnknown) {
+		return
+	}
+	all := slices.Concat(List(common), m.keys)
+	suggested := all.namesWhere(func(key Key) bool { return !key.NotSuggested })
+	m.reader.WarnUnknownKeys(m.node, suggested, all.Names()...)
 }
 
 // RefuseUnknown reports an error for each key that is not declared.

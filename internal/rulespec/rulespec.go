@@ -77,8 +77,8 @@ func read(r *yamldoc.Reader, n *yamldoc.Node, common keys.List) Rule {
 	if builtIn == nil {
 		return rule
 	}
-	m := slices.Concat(common, builtIn.keys).Read(r, n)
-	m.WarnUnknown()
+	m := builtIn.keys.Read(r, n)
+	m.WarnUnknown(common...)
 	if builtIn.read != nil {
 		builtIn.read(r, m, &rule)
 	}

@@ -20,7 +20,7 @@ func Nearest(name string, candidates []string) string {
 		if gap := utf8.RuneCountInString(candidate) - len(typed); gap > limit || -gap > limit {
 			continue
 		}
-		d := distance(typed, []rune(strings.ToLower(candidate)))
+		d := distance(typed, []rune(strings.ToLower(candidate)), limit)
 		if d < bestDistance || d == bestDistance && candidate < best {
 			best, bestDistance = candidate, d
 		}
@@ -43,8 +43,8 @@ func Fix(name string, candidates []string) string {
 	return "Use one of: " + strings.Join(candidates, ", ") + "."
 }
 
-// distance counts insertions, deletions, substitutions and swaps of neighbours.
-func distance(a, b []rune) int {
+// distance counts insertions, deletions, substitutions and swaps of neighbours. It stops at any count beyond the limit.
+func distance(a, b []rune, limit int) int {
 	width := len(b) + 1
 	rows := slices.Grow(make([]int, 0, 96), 3*width) // on the stack, for a name of ordinary length
 	older := rows[:width]
@@ -64,6 +64,9 @@ func distance(a, b []rune) int {
 			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
 				current[j+1] = min(current[j+1], older[j-1]+1)
 			}
+		}
+		if slices.Min(current) > limit {
+			return limit + 1
 		}
 		older, previous, current = previous, current, older
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/invaract/invaract-lint/internal/formats/odcs"
 	"github.com/invaract/invaract-lint/internal/formats/parquetmeta"
@@ -36,10 +37,10 @@ func (im *importer) load() []*table {
 
 const holdsRows = "it holds rows, and no schema is guessed from those. Import the table's CREATE TABLE, or an Avro or JSON Schema"
 
-var createTable = regexp.MustCompile(`(?is)\bcreate\b.{0,60}\btable\b`)
+var createTable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)\bcreate\b.{0,60}\btable\b`) })
 
 func mentionsTable(text string) bool {
-	return createTable.MatchString(colour.ReplaceAllString(text, ""))
+	return createTable().MatchString(colour.ReplaceAllString(text, ""))
 }
 
 // read tells the kind of a file, and hands it to that kind's reader.

@@ -5,13 +5,17 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 var (
 	dollarQuote = regexp.MustCompile(`^\$\w*\$`)
 	// bracketedName leaves out the brackets of an array, which hold a value or nothing.
-	bracketedName = regexp.MustCompile(`^\[((?:[\pL_#@$]|\d+[\pL_ ])[^\]'\n]{0,200})\]`)
-	escape        = regexp.MustCompile(`(?s)^\\(?:[0-3][0-7]{2}|u[[:xdigit:]]{4}|x[[:xdigit:]]{2}|[tnr])`)
+	// It is compiled on first use, since that would slow the start of every command.
+	bracketedName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\[((?:[\pL_#@$]|\d+[\pL_ ])[^\]'\n]{0,200})\]`)
+	})
+	escape = regexp.MustCompile(`(?s)^\\(?:[0-3][0-7]{2}|u[[:xdigit:]]{4}|x[[:xdigit:]]{2}|[tnr])`)
 )
 
 // quoted reads the text or quoted name that comes next, if one does. The size is 0 if it is not closed.
@@ -37,7 +41,7 @@ func (s *scanner) quoted() (t token, size int, isQuoted bool) {
 	case first == '"' || first == '`':
 		t = token{kind: nameToken, quote: first}
 		t.text, size = unquote(s.rest, 1, s.rest[:1], escapes && first == '"' && !s.speaks("snowflake"))
-	case first == '[' && (s.speaks("sqlserver") || bracketedName.MatchString(s.rest)):
+	case first == '[' && (s.speaks("sqlserver") || bracketedName().MatchString(s.rest)):
 		t = token{kind: nameToken, quote: first}
 		t.text, size = unquote(s.rest, 1, "]", false)
 	default:

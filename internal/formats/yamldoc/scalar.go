@@ -49,15 +49,28 @@ func (n *Node) mayBeNumber() bool {
 	return '0' <= first && first <= '9' || first == '-' || first == '+' || first == '.'
 }
 
+// smallInteger reads the commonest kind of number: up to 18 decimal digits. A leading zero would mean octal.
+func (n *Node) smallInteger() (value int64, ok bool) {
+	const mostDigits = 18
+	if !n.mayBeNumber() || len(n.Text) > mostDigits || n.Text[0] == '0' && n.Text != "0" {
+		return 0, false
+	}
+	for _, digit := range []byte(n.Text) {
+		if digit < '0' || digit > '9' {
+			return 0, false
+		}
+		value = 10*value + int64(digit-'0')
+	}
+	return value, true
+}
+
 // Integer returns the value of an unquoted YAML 1.1 integer, or nil.
 func (n *Node) Integer() *big.Int {
 	if !n.mayBeNumber() {
 		return nil
 	}
-	if '1' <= n.Text[0] && n.Text[0] <= '9' { // a leading zero would mean octal
-		if small, err := strconv.ParseInt(n.Text, 10, 64); err == nil {
-			return big.NewInt(small)
-		}
+	if small, ok := n.smallInteger(); ok {
+		return big.NewInt(small)
 	}
 	if !integerForm.MatchString(n.Text) {
 		return nil
@@ -113,9 +126,12 @@ func (n *Node) IsString() bool {
 	if n.Kind != Scalar {
 		return false
 	}
-	_, isBool := n.Bool()
+	if !n.mayBeNumber() {
+		_, isBool := n.Bool()
+		return !isBool
+	}
 	_, isNumber := n.float()
-	return !isBool && !isNumber && !n.IsDate()
+	return !isNumber && !n.IsDate()
 }
 
 // Value returns the node as nil, bool, int64, float64, string, []any or map[string]any.
@@ -141,6 +157,9 @@ func (n *Node) Value() any {
 		return entries
 	}
 	if value, ok := n.Bool(); ok {
+		return value
+	}
+	if value, ok := n.smallInteger(); ok {
 		return value
 	}
 	if value := n.Integer(); value != nil {

@@ -19,7 +19,7 @@ type scanner struct {
 	outdented int
 	// nodes and deepest count what aliases repeat.
 	nodes, depth, deepest int
-	anchors               map[string]built
+	anchors               map[string]*built
 	repeated              []*Error
 	stop                  *stop
 	isLarge               bool
@@ -128,13 +128,16 @@ func (s *scanner) reach(depth int, at Point) bool {
 	return depth <= maxDepth || s.refuse(tooDeep(int(at.Line), int(at.Column)))
 }
 
-// add appends a child, which stands at a place, to the innermost collection.
-func (s *scanner) add(child *Node, at Point) bool {
-	settle(child, at)
+// add appends a child, which stands at a place, to the innermost collection. In a list, the key is empty.
+func (s *scanner) add(key string, child *Node, at Point) bool {
 	if len(s.pending) == cap(s.pending) {
 		s.pending = slices.Grow(s.pending, len(s.pending)) // append alone would copy a long list five times over
 	}
 	s.pending = append(s.pending, *child)
+	// The copy comes first: the processor stalls on copying what it has only just changed.
+	added := &s.pending[len(s.pending)-1]
+	added.Key = key
+	settle(added, at)
 	s.nodes++
 	return s.nodes < maxNodes || s.refuse(tooManyNodes(int(at.Line), int(at.Column)))
 }

@@ -61,9 +61,9 @@ func (s *scanner) applyProperties(p *properties, n *Node) bool {
 	}
 	if p.anchor != "" {
 		if s.anchors == nil {
-			s.anchors = map[string]built{}
+			s.anchors = map[string]*built{}
 		}
-		s.anchors[p.anchor] = built{Node: *n, size: 1 + s.nodes - p.nodes, depth: s.deepest - s.depth}
+		s.anchors[p.anchor] = &built{Node: *n, size: 1 + s.nodes - p.nodes, depth: s.deepest - s.depth}
 		s.deepest = max(s.deepest, p.deepest)
 	}
 	return true

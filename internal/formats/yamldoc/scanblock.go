@@ -90,7 +90,7 @@ func (s *scanner) blockList(n *Node) bool {
 	column := s.at
 	for {
 		s.at += len("-")
-		if !s.blockNode(&child, slot{column: column, compact: true}) || !s.add(&child, child.Span.Start) {
+		if !s.blockNode(&child, slot{column: column, compact: true}) || !s.add("", &child, child.Span.Start) {
 			return false
 		}
 		if s.indent != column || !s.atMark('-') {
@@ -121,6 +121,10 @@ func (s *scanner) blockMap(n *Node) bool {
 func (s *scanner) blockEntry(key *mapKey, value *Node, column int) bool {
 	switch {
 	case s.wordKey(key):
+		if s.lastWord(value, column) {
+			s.nextLine()
+			return true
+		}
 	case s.atMark('?'):
 		return s.explicitEntry(key, value, column)
 	case s.atMark(':'):

@@ -159,7 +159,7 @@ func (s *scanner) flowItem() bool {
 		}
 		s.skipBlanks()
 		if s.peek(0) != ':' || int(item.Span.Start.Line) != s.number {
-			return s.add(&item, item.Span.Start)
+			return s.add("", &item, item.Span.Start)
 		}
 	}
 	entries, ok := s.open(&pair, Map)
@@ -169,5 +169,5 @@ func (s *scanner) flowItem() bool {
 		pair.Span.Start = item.Span.Start
 		ok = ok && s.flowValue(&entries, &item)
 	}
-	return ok && s.close(&pair, &entries, s.pending[entries.first].Span.End) && s.add(&pair, pair.Span.Start)
+	return ok && s.close(&pair, &entries, s.pending[entries.first].Span.End) && s.add("", &pair, pair.Span.Start)
 }

@@ -12,11 +12,7 @@ type mapKey struct {
 
 // wordKeyLength returns the length of a one-word key that stands here before its colon, or 0. Most keys are such.
 func (s *scanner) wordKeyLength() int {
-	line, end := s.line, s.at
-	for end < len(line) && inWord[line[end]] {
-		end++
-	}
-	length := end - s.at
+	length := s.wordEnd(s.at) - s.at
 	if s.peek(length) != ':' || !s.blankAt(length+1) {
 		return 0
 	}
@@ -87,7 +83,6 @@ func (s *scanner) addEntry(c *collection, key *mapKey, value *Node) bool {
 			}
 		}
 	}
-	value.Key = key.text
 	s.nodes++
-	return s.add(value, key.at)
+	return s.add(key.text, value, key.at)
 }

@@ -27,6 +27,30 @@ func (s *scanner) atPlain() bool {
 // atSpacedWord reports whether one space and a word come next, as after most keys. That needs no closer look.
 func (s *scanner) atSpacedWord() bool { return s.peek(0) == ' ' && inWord[s.peek(1)] }
 
+// lastWord reads one space and a word, if those end both the line and the value of a key in some column. Most values are such.
+func (s *scanner) lastWord(n *Node, column int) bool {
+	start := s.at + len(" ")
+	s.margin = column
+	if !s.atSpacedWord() || s.wordEnd(start) < len(s.line) || s.mayWrap() {
+		return false
+	}
+	*n = Node{Kind: Scalar, Plain: true, Text: s.line[start:]}
+	s.at = start
+	n.Span.Start = s.here()
+	s.at = len(s.line)
+	n.Span.End = s.here()
+	return true
+}
+
+// wordEnd returns where the word ends that starts at a byte of the line.
+func (s *scanner) wordEnd(start int) int {
+	line, end := s.line, start
+	for end < len(line) && inWord[line[end]] {
+		end++
+	}
+	return end
+}
+
 // plain reads a scalar without quotes.
 func (s *scanner) plain(n *Node, inFlow bool) {
 	*n = Node{Kind: Scalar, Plain: true}

@@ -78,7 +78,7 @@ func (v *View) contractBeside(file source.File) source.File {
 		return file
 	}
 	for _, suffix := range []string{".yml", ".yaml"} {
-		if v.Files.HasSibling(file, suffix) {
+		if v.Files.Has(file.Sibling(suffix).Name) {
 			return file.Sibling(suffix)
 		}
 	}

@@ -26,6 +26,10 @@ type Unit struct {
 	// contentID is set by parsing, if the view has a cache.
 	contentID source.ID
 
+	siblingsOnce sync.Once
+	// siblings holds the suffixes of the files that have the unit's name.
+	siblings []string
+
 	recordingLock sync.Mutex
 	// recording is weak because plans are large: one stays in memory only while it is in use.
 	recording weak.Pointer[Recording]
@@ -158,4 +162,8 @@ func (u *Unit) Jobs() []contract.Job {
 	return beside
 }
 
-func (u *Unit) hasSibling(suffix string) bool { return u.view.Files.HasSibling(u.File, suffix) }
+// hasSibling searches the folder once, since a run asks many times for each contract.
+func (u *Unit) hasSibling(suffix string) bool {
+	u.siblingsOnce.Do(func() { u.siblings = u.view.Files.Siblings(u.File) })
+	return slices.Contains(u.siblings, suffix)
+}

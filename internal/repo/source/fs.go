@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 )
@@ -54,22 +55,35 @@ func (f *FS) Has(name string) bool {
 	return listed
 }
 
-// HasSibling is Has for file.Sibling(suffix). It builds no path, since a run asks this many times for each contract.
-func (f *FS) HasSibling(file File, suffix string) bool {
+// Siblings returns the suffixes, each with its dot, for which a file's folder lists file.Sibling(suffix). It leaves out the file itself.
+func (f *FS) Siblings(file File) (suffixes []string) {
 	folder, base := path.Split(file.Name)
-	_, listed := f.listed(folder, stem(base)+suffix)
-	return listed
+	start := stem(base) + "."
+	for _, entry := range f.listedFrom(folder, start) {
+		name := entry.Name()
+		if !strings.HasPrefix(name, start) {
+			break
+		}
+		if name != base {
+			suffixes = append(suffixes, name[len(start)-len("."):])
+		}
+	}
+	return suffixes
 }
 
 func (f *FS) listed(folder, base string) (fs.FileMode, bool) {
-	entries, _ := f.List(path.Clean(folder)) // what cannot be listed has nothing
-	at, found := slices.BinarySearchFunc(entries, base, func(entry fs.DirEntry, name string) int {
-		return strings.Compare(entry.Name(), name)
-	})
-	if !found {
+	entries := f.listedFrom(folder, base)
+	if len(entries) == 0 || entries[0].Name() != base {
 		return 0, false
 	}
-	return entries[at].Type(), true
+	return entries[0].Type(), true
+}
+
+// listedFrom returns a folder's entries, but not those whose names sort before first.
+func (f *FS) listedFrom(folder, first string) []fs.DirEntry {
+	entries, _ := f.List(path.Clean(folder)) // what cannot be listed has nothing
+	at := sort.Search(len(entries), func(i int) bool { return entries[i].Name() >= first })
+	return entries[at:]
 }
 
 // Stat returns the type of a file, which may be a link.
@@ -111,14 +125,18 @@ func (f *FS) resolve(name string, linksLeft *int) (string, fs.FileMode, error) {
 	if base == "." || base == ".." || base == "/" {
 		return name, fs.ModeDir, nil
 	}
-	folder, folderMode, err := f.resolve(path.Dir(name), linksLeft)
+	written := path.Dir(name)
+	folder, folderMode, err := f.resolve(written, linksLeft)
 	if err != nil {
 		return "", 0, err
 	}
 	if folderMode == fs.ModeIrregular {
 		return "", 0, ErrSubmodule
 	}
-	name = path.Join(folder, base)
+	// Most names hold no link, and so need no copy.
+	if folder != written || name != path.Clean(name) {
+		name = path.Join(folder, base)
+	}
 	mode, err := f.Stat(name)
 	if err != nil || mode != fs.ModeSymlink {
 		return name, mode, err

@@ -98,3 +98,14 @@ func TestIDsIgnoreLineEndsAndNothingElse(t *testing.T) {
 		}
 	}
 }
+
+func TestSiblingsShareTheWholeNameBeforeTheExtension(t *testing.T) {
+	files := repotest.Tree{
+		"jobs/a-b.sql": "", "jobs/a.plan.json": "", "jobs/a.sql": "", "jobs/a.yaml": "", "jobs/a_b.py": "", "jobs/ab.py": "", "a.py": "",
+	}.Files(t).FS()
+	for name, want := range map[string][]string{"jobs/a.yaml": {".plan.json", ".sql"}, "jobs/ab.py": nil, "gone/a.yaml": nil} {
+		if got := files.Siblings(source.File{Name: name}); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
