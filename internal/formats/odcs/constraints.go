@@ -9,7 +9,9 @@ import (
 )
 
 func newConstraint(kind string, at *node) *node {
-	return yamldoc.NewMap().At(at).Set("type", yamldoc.NewText(kind))
+	const usualKeys = 2
+	constraint := &node{Kind: yamldoc.Map, Children: make([]node, 0, usualKeys)}
+	return constraint.At(at).Set("type", yamldoc.NewText(kind))
 }
 
 func isPattern(constraint *node) bool { return constraint.Get("type").String() == "pattern" }

@@ -15,7 +15,7 @@ type dataset struct {
 	place
 	object *node
 	fields []*field
-	// byName holds each top-level field under its name, its physical name and its id.
+	// byName is built on first use.
 	byName     map[string]*field
 	rowCount   *rowCount
 	freshness  *freshness
@@ -29,21 +29,13 @@ var (
 )
 
 func (c *converter) dataset(object *node, index int) *dataset {
-	d := &dataset{place: place{index, object.Get("name").String()}, object: object, byName: map[string]*field{}}
+	d := &dataset{place: place{index, object.Get("name").String()}, object: object}
 	d.fields = c.fields(object, d.place, true)
 	inherited := slices.Concat(c.tags(c.root.Get("tags"), allDatasets), c.tags(object.Get("tags"), d.place))
 	for _, f := range d.fields {
 		f.tags = slices.Concat(inherited, f.tags)
 		for _, threshold := range f.thresholds {
 			d.thresholds = d.thresholds.Append(threshold)
-		}
-	}
-	// A name wins over another field's physical name or id.
-	for _, key := range []string{"id", "physicalName", "name"} {
-		for _, f := range d.fields {
-			if name := f.property.Get(key).String(); name != "" {
-				d.byName[name] = f
-			}
 		}
 	}
 	c.omitRelationships(object, d.place)
@@ -53,6 +45,22 @@ func (c *converter) dataset(object *node, index int) *dataset {
 		}
 	}
 	return d
+}
+
+// field finds a top-level field by its name, or else by its physical name, or else by its id. It returns nil if there is none.
+func (d *dataset) field(name string) *field {
+	if d.byName != nil {
+		return d.byName[name]
+	}
+	d.byName = make(map[string]*field, len(d.fields))
+	for _, key := range []string{"id", "physicalName", "name"} {
+		for _, f := range d.fields {
+			if own := f.property.Get(key).String(); own != "" {
+				d.byName[own] = f
+			}
+		}
+	}
+	return d.byName[name]
 }
 
 func (c *converter) omitRelationships(n *node, at place) {
@@ -88,7 +96,7 @@ func (c *converter) output(d *dataset) *node {
 	output.Set("rowCount", d.rowCount.node())
 	output.Set("thresholds", d.thresholds)
 	if d.fields != nil {
-		output.Set("schema", yamldoc.NewMap().At(d.object.Get("properties")).Set("fields", fieldNodes(d.fields)))
+		output.Set("schema", yamldoc.NewMap().At(d.object.Get("properties")).Set("fields", c.fieldNodes(d.fields)))
 	}
 	return output
 }

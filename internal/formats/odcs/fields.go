@@ -29,12 +29,16 @@ type field struct {
 
 // fields converts the properties of an object, or of a property.
 func (c *converter) fields(parent *node, at place, areColumns bool) (fields []*field) {
+	properties := parent.Get("properties")
+	if properties == nil {
+		return nil
+	}
 	required := map[string]bool{}
 	for name := range parent.Get("logicalTypeOptions").Get("required").All {
 		required[name.Text] = true
 	}
-	byName := map[string]*field{}
-	for property := range c.Maps(parent.Get("properties")) {
+	byName := make(map[string]*field, len(properties.Children))
+	for property := range c.Maps(properties) {
 		// A plan and a file know a column by its physical name.
 		name := c.Need(property, "name")
 		if physical := property.Get("physicalName"); physical != nil && !isBlank(physical) {
@@ -109,26 +113,26 @@ func (f *field) hasRules() bool {
 	return hasConstraints || f.notNull || f.unique || f.primaryKey || f.partitioned
 }
 
-func fieldNodes(fields []*field) *node {
+func (c *converter) fieldNodes(fields []*field) *node {
 	if len(fields) == 0 {
 		return nil
 	}
 	list := &node{Kind: yamldoc.List, Line: fields[0].property.Line, Column: fields[0].property.Column}
-	list.Children = make([]node, len(fields))
-	for i, f := range fields {
-		list.Children[i] = f.node()
+	list.Children = c.Room(len(fields))
+	for _, f := range fields {
+		list.Children = append(list.Children, c.fieldNode(f))
 	}
 	return list
 }
 
-// node returns the field in Invaract's form.
-func (f *field) node() node {
+// fieldNode returns a field in Invaract's form.
+func (c *converter) fieldNode(f *field) node {
 	const usualKeys = 5
 	property := f.property
 	typeAt := cmp.Or(property.Get("physicalType"), property.Get("logicalType"), property)
 
 	n := yamldoc.NewMap().At(property)
-	n.Children = make([]node, 0, usualKeys)
+	n.Children = c.Room(usualKeys)
 	n.Set("name", asText(f.name))
 	n.Set("type", yamldoc.NewText(f.typeName).At(typeAt))
 	n.Set("anyWidth", flag(f.anyWidth))
@@ -150,7 +154,7 @@ func (f *field) node() node {
 	if f.formatPattern != nil && !slices.ContainsFunc(f.constraints, isPattern) {
 		n.Set("leftToData", yamldoc.NewList(yamldoc.NewText("pattern").At(f.formatPattern)))
 	}
-	n.Set("properties", fieldNodes(f.members))
+	n.Set("properties", c.fieldNodes(f.members))
 	return *n
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -69,7 +70,7 @@ func count(n *node) (value int64, ok bool) {
 	return exact.Num().Int64(), true
 }
 
-func wholeNumber(value int64) *node { return yamldoc.NewPlain(fmt.Sprint(value)) }
+func wholeNumber(value int64) *node { return yamldoc.NewPlain(strconv.FormatInt(value, 10)) }
 
 // ofKind returns a node if it is of the kind. For another kind it warns, and returns nil.
 func (c *converter) ofKind(n *node, kind yamldoc.Kind) *node {

@@ -32,10 +32,15 @@ func (c *converter) readOptions(f *field) {
 		return
 	}
 	at := cmp.Or(f.options, f.property)
-	bounds, length := newConstraint("range", at), newConstraint("length", at)
+	length := newConstraint("length", at)
 	if f.maxLength > 0 {
 		length.Set("max", wholeNumber(int64(f.maxLength)))
 	}
+	if f.options == nil {
+		f.constraints = append(f.constraints, length)
+		return
+	}
+	bounds := newConstraint("range", at)
 	for option := range f.options.All {
 		var isRead bool
 		switch option.Key {

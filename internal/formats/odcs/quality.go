@@ -153,7 +153,7 @@ func (c *converter) objectRule(d *dataset, rule *node) bool {
 func (c *converter) limitDuplicates(d *dataset, l limits, rule *node) bool {
 	var fields []*field
 	for _, name := range c.scalars(rule.Get("arguments").Get("properties")) {
-		fields = append(fields, d.byName[name.Text])
+		fields = append(fields, d.field(name.Text))
 	}
 	if fields == nil || slices.Contains(fields, nil) {
 		return false

@@ -153,8 +153,8 @@ func newElementIndex(datasets []*dataset) elementIndex {
 // find returns as much as a path is found to name: a dataset and its field, a dataset, or nothing.
 func (index elementIndex) find(path string) (*dataset, *field) {
 	path = pathByID.ReplaceAllString(path, "$1.$2")
-	if index.only != nil && index.only.byName[path] != nil {
-		return index.only, index.only.byName[path]
+	if index.only != nil && index.only.field(path) != nil {
+		return index.only, index.only.field(path)
 	}
 	// An object's name may hold dots too.
 	for i, r := range path {
@@ -162,7 +162,7 @@ func (index elementIndex) find(path string) (*dataset, *field) {
 			continue
 		}
 		if d := index.byName[path[:i]]; d != nil {
-			return d, d.byName[path[i+1:]]
+			return d, d.field(path[i+1:])
 		}
 	}
 	return index.byName[path], nil

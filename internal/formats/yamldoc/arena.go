@@ -22,13 +22,20 @@ func (a *arena) close(first int) []Node {
 	if count == 0 {
 		return nil
 	}
+	children := append(a.room(count), a.pending[first:]...)
+	a.pending = a.pending[:first]
+	return children
+}
+
+// room returns an empty list that can take so many nodes.
+func (a *arena) room(count int) []Node {
 	if len(a.closed)+count > cap(a.closed) {
 		// The nodes that were handed out stay in the old array.
 		a.closed = make([]Node, 0, max(count, min(2*cap(a.closed), mostSpareNodes)))
 	}
 	start := len(a.closed)
-	a.closed, a.pending = append(a.closed, a.pending[first:]...), a.pending[:first]
-	return a.closed[start:len(a.closed):len(a.closed)]
+	a.closed = a.closed[:start+count]
+	return a.closed[start : start : start+count]
 }
 
 func (a *arena) recycle() {

@@ -52,9 +52,12 @@ func Read(file string, data []byte, invalid report.Code) (*Reader, *Node) {
 // Recycle lets a later Read overwrite the document's nodes. Their texts stay valid. Calling it is optional.
 func (r *Reader) Recycle() { r.nodes.recycle() }
 
+// Room returns an empty list for so many further nodes, which Recycle treats as the document's own.
+func (r *Reader) Room(count int) []Node { return r.nodes.room(count) }
+
 // Over returns a reader for another tree that was made of the same file.
 func (r *Reader) Over(root *Node) *Reader {
-	return &Reader{File: r.File, invalid: r.invalid, root: root}
+	return &Reader{File: r.File, invalid: r.invalid, nodes: r.nodes, root: root}
 }
 
 // At returns the position of a node.
