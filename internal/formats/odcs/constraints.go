@@ -80,6 +80,8 @@ func (c *converter) readEnum(f *field) {
 	var given []*node
 	for entry := range enum.All {
 		given = append(given, cmp.Or(entry.Entry("value"), entry))
+		// Any row may have that value, so its tags are the field's.
+		f.tags = append(f.tags, c.tags(entry.Get("tags"), f.place)...)
 	}
 	// Whether NULL is allowed is for 'required' to say.
 	given = slices.DeleteFunc(given, func(value *node) bool { return value.Kind == yamldoc.Null })

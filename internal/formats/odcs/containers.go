@@ -43,11 +43,38 @@ func (c *converter) readContainer(f *field) bool {
 	// A physical type says more than logical ones do, unless the members have rules of their own to carry.
 	switch {
 	case isSpelled && f.members == nil:
-		f.dataType = dataType{typeName: spelled}
+		c.takePhysicalType(f, spelled)
 	case !isSpelled && f.members == nil && strings.ContainsAny(f.physicalType(), "<["):
 		c.omitPhysicalType(f)
 	}
 	return true
+}
+
+// takePhysicalType gives a container the type that it spells, and lists what that leaves unchecked.
+func (c *converter) takePhysicalType(f *field, spelled dataType) {
+	if spelled.maxLength > 0 {
+		c.omitPromise(f.place, "physicalType: "+strings.ToLower(f.physicalType()), "the lengths inside "+f.physicalType())
+	}
+	if !f.isContainedIn(spelled) {
+		promise := valuesOf(f.property, "logicalType") + " of " + f.typeName
+		c.omitPromise(f.place, promise, "the logical type "+f.typeName+" of what is stored as "+spelled.typeName)
+	}
+	f.dataType = dataType{typeName: spelled.typeName}
+}
+
+// isContainedIn is isEnsuredBy for a container, which may leave the types of its elements open, or all of its own.
+func (t dataType) isContainedIn(stored dataType) bool {
+	switch {
+	case t.typeName == "":
+		return true
+	case !t.isContainer():
+		return t.isEnsuredBy(stored)
+	case t.is("struct"): // ODCS before v3.2 has only object for a map too
+		return stored.is("struct", "map")
+	case t.elements() == nil:
+		return t.keyword() == stored.keyword()
+	}
+	return slices.EqualFunc(t.elements(), stored.elements(), dataType.isContainedIn)
 }
 
 func (c *converter) readItems(f *field, items *node) {

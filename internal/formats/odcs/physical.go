@@ -33,33 +33,34 @@ var (
 	plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 )
 
-// nestedType maps a physical type such as ARRAY<INT64> or text[].
-func (c *converter) nestedType(physical string) (name string, ok bool) {
+// nestedType maps a physical type such as ARRAY<INT64> or text[]. Its maxLength is that of some text inside it.
+func (c *converter) nestedType(physical string) (_ dataType, ok bool) {
 	isNested := strings.HasSuffix(physical, ">") && nested.MatchString(physical)
 	if !isNested && !strings.HasSuffix(physical, "[]") {
-		return "", false
+		return dataType{}, false
 	}
-	if name, ok := c.mapType(physical, 0); ok {
-		return name, true
+	if t, ok := c.mapType(physical, 0); ok {
+		return t, true
 	}
 	// Spark's own syntax has more, such as NOT NULL, and a contract can spell all that.
-	return physical, c.dialect == spark && isNested
+	return dataType{typeName: physical}, c.dialect == spark && isNested
 }
 
-func (c *converter) mapType(text string, depth int) (name string, ok bool) {
+func (c *converter) mapType(text string, depth int) (t dataType, ok bool) {
 	const deepest = 30
 	if depth > deepest {
-		return "", false
+		return dataType{}, false
 	}
 	text = strings.TrimSpace(text)
 	if element, isArray := strings.CutSuffix(text, "[]"); isArray {
-		name, ok = c.mapType(element, depth+1)
-		return "array<" + name + ">", ok
+		t, ok = c.mapType(element, depth+1)
+		t.typeName = "array<" + t.typeName + ">"
+		return t, ok
 	}
 	match := nested.FindStringSubmatch(text)
 	if match == nil {
-		t, isKnown := sqltypes.Map(text, c.dialect)
-		return t.Name, isKnown && t.Guessed == ""
+		stored, isKnown := sqltypes.Map(text, c.dialect)
+		return dataType{typeName: stored.Name, maxLength: stored.MaxLength}, isKnown && stored.Guessed == ""
 	}
 	keyword, parts := strings.ToLower(match[1]), splitAtCommas(match[2])
 	for i, part := range parts {
@@ -67,16 +68,31 @@ func (c *converter) mapType(text string, depth int) (name string, ok bool) {
 		if keyword == "struct" {
 			named := member.FindStringSubmatch(strings.TrimSpace(part))
 			if named == nil {
-				return "", false
+				return dataType{}, false
 			}
 			label, part = named[1]+":", named[2]
 		}
-		if name, ok = c.mapType(part, depth+1); !ok {
-			return "", false
+		inner, ok := c.mapType(part, depth+1)
+		if !ok {
+			return dataType{}, false
 		}
-		parts[i] = label + name
+		parts[i] = label + inner.typeName
+		t.maxLength = max(t.maxLength, inner.maxLength)
 	}
-	return keyword + "<" + strings.Join(parts, ",") + ">", true
+	t.typeName = keyword + "<" + strings.Join(parts, ",") + ">"
+	return t, true
+}
+
+// elements returns the type of an array's items, or those of a map's keys and values. It is nil if the type does not spell them.
+func (t dataType) elements() (inner []dataType) {
+	match := nested.FindStringSubmatch(t.typeName)
+	if match == nil || t.is("struct") {
+		return nil
+	}
+	for _, part := range splitAtCommas(match[2]) {
+		inner = append(inner, dataType{typeName: strings.TrimSpace(part)})
+	}
+	return inner
 }
 
 // splitAtCommas leaves alone the commas inside brackets.
