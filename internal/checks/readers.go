@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/invaract/invaract-lint/internal/parallel"
 	"github.com/invaract/invaract-lint/internal/repo/graph"
 	"github.com/invaract/invaract-lint/internal/repo/project"
 	"github.com/invaract/invaract-lint/report"
@@ -23,9 +24,8 @@ func addReaders(changes []report.Change, g *graph.Graph, input *Input) {
 		u := byFile[change.File]
 		starts[i] = graph.Change{Columns: changedColumns(change, input.earlier(u), u), IsNew: change.Additive}
 	}
-	for i, readers := range g.Downstream(starts) {
-		setReaders(&changes[i], readers)
-	}
+	readers := g.Downstream(starts)
+	parallel.For(len(changes), func(i int) { setReaders(&changes[i], readers[i]) })
 }
 
 // setReaders lists the readers of a change by their ids.

@@ -22,7 +22,7 @@ type Reader struct{ Unit, Via *project.Unit }
 // Downstream returns, for each change, the other contracts that read its columns: directly, or through the
 // columns that further jobs derive from them. The nearest come first.
 func (g *Graph) Downstream(changes []Change) [][]Reader {
-	web := &columnWeb{graph: g, nodes: map[nodeKey]*node{}, lineages: lineages{}}
+	web := &columnWeb{graph: g, nodes: map[nodeKey]*node{}, lineages: lineages{}, numbers: map[string]int{}}
 	starts := make([][]write, len(changes))
 	for i, change := range changes {
 		starts[i] = web.writesOf(change.Columns, change.IsNew)
@@ -31,7 +31,7 @@ func (g *Graph) Downstream(changes []Change) [][]Reader {
 		web.link()
 	}
 	readers := make([][]Reader, len(changes))
-	s := search{visited: map[*node]bool{}, listed: map[string]bool{}}
+	s := search{visited: map[*node]bool{}, numbers: web.numbers, isListed: make([]bool, len(web.numbers))}
 	for i := range changes {
 		readers[i] = s.readersFrom(starts[i])
 	}
@@ -45,6 +45,8 @@ type columnWeb struct {
 	lineages lineages
 	// unlinked holds the nodes whose readers have not been looked up yet.
 	unlinked []*node
+	// numbers counts off the readers' ids. Each change may reach every reader, so to look one up has to be cheap.
+	numbers map[string]int
 }
 
 // nodeKey is the same for all the writers of a column, since they have the same readers.
@@ -59,8 +61,22 @@ type node struct {
 	// output is any of those at the place.
 	output Declaration
 	// inputs holds those that read the column, and derived what their jobs compute from it.
-	inputs  []Declaration
+	inputs  []reading
 	derived []write
+}
+
+// reading is an input, with the number of its contract's id.
+type reading struct {
+	Declaration
+	number int
+}
+
+func (w *columnWeb) readingOf(input Declaration) reading {
+	id := input.Unit.ID()
+	if _, isKnown := w.numbers[id]; !isKnown {
+		w.numbers[id] = len(w.numbers)
+	}
+	return reading{Declaration: input, number: w.numbers[id]}
 }
 
 // write is a column, with a unit that writes it.
@@ -89,7 +105,7 @@ func (w *columnWeb) link() {
 	for _, n := range nodes {
 		for _, input := range w.graph.Readers(n.output) {
 			if w.graph.reads(input, n.field, n.isNew) {
-				n.inputs = append(n.inputs, input)
+				n.inputs = append(n.inputs, w.readingOf(input))
 				units = append(units, input.Unit)
 			}
 		}
@@ -97,11 +113,22 @@ func (w *columnWeb) link() {
 	w.lineages.read(units, w.graph)
 	for _, n := range nodes {
 		for _, input := range n.inputs {
-			n.derived = append(n.derived, w.writesOf(w.lineages.derivedFrom(input, n.field), n.isNew)...)
+			n.derived = append(n.derived, w.writesOf(w.lineages.derivedFrom(input.Declaration, n.field), n.isNew)...)
 		}
+		n.derived = firstToEach(n.derived)
 		// Reports list readers by id, and what is sorted here need not be sorted again for each change.
-		slices.SortStableFunc(n.inputs, func(a, b Declaration) int { return strings.Compare(a.Unit.ID(), b.Unit.ID()) })
+		slices.SortStableFunc(n.inputs, func(a, b reading) int { return strings.Compare(a.Unit.ID(), b.Unit.ID()) })
 	}
+}
+
+// firstToEach drops the later writes to a column, to which a search would never come.
+func firstToEach(writes []write) []write {
+	isWritten := map[*node]bool{}
+	return slices.DeleteFunc(writes, func(w write) bool {
+		isRepeated := isWritten[w.to]
+		isWritten[w.to] = true
+		return isRepeated
+	})
 }
 
 // search follows one change at a time from reader to reader, breadth first. It keeps its memory for the next.
@@ -109,17 +136,20 @@ type search struct {
 	queue   []write
 	visited map[*node]bool
 	readers []Reader
-	// listed holds the ids of the readers, and that of the changed contract.
-	listed map[string]bool
+	numbers map[string]int
+	// isListed is set at the numbers of the readers, and at that of the changed contract.
+	isListed []bool
 }
 
 func (s *search) readersFrom(starts []write) []Reader {
 	clear(s.visited)
-	clear(s.listed)
+	clear(s.isListed)
 	s.readers = s.readers[:0]
 	s.queue = append(s.queue[:0], starts...)
 	for _, start := range starts {
-		s.listed[start.by.ID()] = true
+		if number, isReader := s.numbers[start.by.ID()]; isReader {
+			s.isListed[number] = true
+		}
 	}
 	for i := 0; i < len(s.queue); i++ {
 		if next := s.queue[i]; !s.visited[next.to] {
@@ -132,8 +162,8 @@ func (s *search) readersFrom(starts []write) []Reader {
 func (s *search) visit(w write) {
 	s.visited[w.to] = true
 	for _, input := range w.to.inputs {
-		if id := input.Unit.ID(); !s.listed[id] {
-			s.listed[id] = true
+		if !s.isListed[input.number] {
+			s.isListed[input.number] = true
 			s.readers = append(s.readers, Reader{Unit: input.Unit, Via: w.by})
 		}
 	}

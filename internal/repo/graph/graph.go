@@ -26,7 +26,7 @@ type Graph struct {
 	contracts once[*project.Unit, *contract.Contract]
 	promises  once[string, *contract.Dataset]
 	declared  once[name, []plans.Tag]
-	writers   once[string, []Declaration]
+	writers   once[string, *writers]
 	// flows goes by the functions that end a flow.
 	flows once[string, *tagFlow]
 

@@ -19,6 +19,11 @@ type tagFlow struct {
 	lock sync.Mutex
 	// carried holds the tags that each plan brings to its outputs. It has an entry for each unit that was met.
 	carried map[*project.Unit][]plans.Tag
+	// metWriters counts, for each place, the writers at the start of its list that were all met.
+	// Without that, each of a table's many writers would go over all the others.
+	metWriters map[*writers]int
+	// isCarrying is set once any plan brings a tag to an output.
+	isCarrying bool
 	// isUnread holds the units that a tag reaches, and whose plan cannot be read.
 	isUnread map[*project.Unit]bool
 }
@@ -28,14 +33,13 @@ func (g *Graph) flowThrough(functions []string) *tagFlow {
 	return g.flows.get(key, func() *tagFlow {
 		return &tagFlow{
 			graph: g, allowThrough: functions,
-			carried: map[*project.Unit][]plans.Tag{}, isUnread: map[*project.Unit]bool{},
+			carried: map[*project.Unit][]plans.Tag{}, metWriters: map[*writers]int{}, isUnread: map[*project.Unit]bool{},
 		}
 	})
 }
 
-// settle works out what some units carry. Jobs may feed each other in a circle, so it goes round until no tag is new.
-func (f *tagFlow) settle(units []*project.Unit) {
-	order := f.appendUnmet(nil, units)
+// settle works out what the units carry that were just met. Jobs may feed each other in a circle, so it goes round until no tag is new.
+func (f *tagFlow) settle(order []*project.Unit) {
 	// given counts the tags with which each plan was last traced. Tags are only ever added.
 	given := make(map[*project.Unit]int, len(order))
 	for hasGrown := true; hasGrown; {
@@ -53,20 +57,49 @@ func (f *tagFlow) settle(units []*project.Unit) {
 				continue
 			}
 			f.carried[u] = plan.Carry(f.graph.Contract(u), f.graph.LocationsOf(u), tags, f.allowThrough)
+			f.isCarrying = f.isCarrying || len(f.carried[u]) > 0
 		}
 	}
 }
 
 // appendUnmet appends the units that were not met before, each after those that supply it.
-func (f *tagFlow) appendUnmet(order, units []*project.Unit) []*project.Unit {
+func (f *tagFlow) appendUnmet(order []*project.Unit, units ...*project.Unit) []*project.Unit {
 	for _, u := range units {
-		if _, isMet := f.carried[u]; !isMet {
+		if !f.isMet(u) {
 			f.carried[u] = nil
-			order = f.appendUnmet(order, f.graph.recordedSuppliers(u))
+			order = f.appendSuppliers(order, u)
 			order = append(order, u)
 		}
 	}
 	return order
+}
+
+func (f *tagFlow) isMet(u *project.Unit) bool {
+	_, isMet := f.carried[u]
+	return isMet
+}
+
+// appendSuppliers is appendUnmet for the other units whose plans can carry a tag to one of a unit's datasets.
+func (f *tagFlow) appendSuppliers(order []*project.Unit, u *project.Unit) []*project.Unit {
+	for _, dataset := range u.Contract().Datasets() {
+		place := f.graph.recordedWriters(Declaration{Unit: u, Dataset: dataset})
+		for i := f.firstUnmet(place); i < len(place.outputs); i = max(i+1, f.firstUnmet(place)) {
+			if writer := place.outputs[i].Unit; writer != u {
+				order = f.appendUnmet(order, writer)
+			}
+		}
+	}
+	return order
+}
+
+// firstUnmet returns the index of a place's first writer that was not met, or else their number.
+func (f *tagFlow) firstUnmet(place *writers) int {
+	first := f.metWriters[place]
+	for first < len(place.outputs) && f.isMet(place.outputs[first].Unit) {
+		first++
+	}
+	f.metWriters[place] = first
+	return first
 }
 
 // tagsOf returns the tags that are known so far at the datasets of a unit, with those that it declares itself.
@@ -78,14 +111,7 @@ func (f *tagFlow) tagsOf(u *project.Unit) (tags []plans.Tag) {
 }
 
 func (f *tagFlow) tagsAt(d Declaration) []plans.Tag {
-	tags := f.graph.declaredTags(d)
-	for output := range f.graph.recordedWriters(d) {
-		for _, tag := range f.carried[output.Unit] {
-			if tag.Dataset == output.Dataset {
-				tags = append(tags, tag)
-			}
-		}
-	}
+	tags := f.appendCarried(f.graph.declaredTags(d), d)
 	if tags == nil {
 		return nil
 	}
@@ -97,6 +123,21 @@ func (f *tagFlow) tagsAt(d Declaration) []plans.Tag {
 		}
 	}
 	return on(d.Dataset, distinct(tags))
+}
+
+// appendCarried appends the tags that the plans of other units bring to where a read of a dataset can meet them.
+func (f *tagFlow) appendCarried(tags []plans.Tag, d Declaration) []plans.Tag {
+	if !f.isCarrying {
+		return tags
+	}
+	for _, output := range f.graph.recordedWriters(d).outputs {
+		for _, tag := range f.carried[output.Unit] {
+			if tag.Dataset == output.Dataset && output.Unit != d.Unit {
+				tags = append(tags, tag)
+			}
+		}
+	}
+	return tags
 }
 
 func on(dataset *contract.Dataset, tags []plans.Tag) []plans.Tag {
@@ -114,7 +155,7 @@ func (g *Graph) Carried(u *project.Unit) []plans.Tag {
 	flow := g.flowThrough(nil)
 	flow.lock.Lock()
 	defer flow.lock.Unlock()
-	flow.settle([]*project.Unit{u})
+	flow.settle(flow.appendUnmet(nil, u))
 	return flow.carried[u]
 }
 
@@ -131,23 +172,36 @@ func (g *Graph) TaggedOutputs(u *project.Unit) (outputs []Declaration) {
 
 // UnreadPlans returns the further units at which a tag is lost on its way to some contracts, since their plan cannot be read.
 func (g *Graph) UnreadPlans(units []*project.Unit) []*project.Unit {
+	further := g.upstreamOf(units)
+	flow := g.flowThrough(nil)
+	flow.lock.Lock()
+	defer flow.lock.Unlock()
+	flow.settle(flow.appendUnmet(nil, further...))
+	return slices.DeleteFunc(further, func(u *project.Unit) bool { return !flow.isUnread[u] })
+}
+
+// upstreamOf returns the further units whose plans can carry a tag to some contracts, at any distance.
+func (g *Graph) upstreamOf(units []*project.Unit) []*project.Unit {
 	isMet := make(map[*project.Unit]bool, len(units))
 	for _, u := range units {
 		isMet[u] = true
 	}
+	isVisited := map[*writers]bool{}
 	met := slices.Clone(units)
 	for i := 0; i < len(met); i++ {
-		for _, supplier := range g.recordedSuppliers(met[i]) {
-			if !isMet[supplier] {
-				isMet[supplier] = true
-				met = append(met, supplier)
+		for _, dataset := range met[i].Contract().Datasets() {
+			place := g.recordedWriters(Declaration{Unit: met[i], Dataset: dataset})
+			if isVisited[place] {
+				continue
+			}
+			isVisited[place] = true
+			for _, output := range place.outputs {
+				if !isMet[output.Unit] {
+					isMet[output.Unit] = true
+					met = append(met, output.Unit)
+				}
 			}
 		}
 	}
-	further := met[len(units):]
-	flow := g.flowThrough(nil)
-	flow.lock.Lock()
-	defer flow.lock.Unlock()
-	flow.settle(further)
-	return slices.DeleteFunc(further, func(u *project.Unit) bool { return !flow.isUnread[u] })
+	return met[len(units):]
 }

@@ -2,7 +2,6 @@ package graph
 
 import (
 	"fmt"
-	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -18,7 +17,7 @@ func (g *Graph) Tags(u *project.Unit, allowThrough []string) []plans.Tag {
 	flow := g.flowThrough(allowThrough)
 	flow.lock.Lock()
 	defer flow.lock.Unlock()
-	flow.settle(g.recordedSuppliers(u))
+	flow.settle(flow.appendSuppliers(nil, u))
 	return flow.tagsOf(u)
 }
 
@@ -33,29 +32,16 @@ func (g *Graph) namesMet(d Declaration) (x *index, met []name) {
 	return x, met
 }
 
-// recordedWriters returns the other contracts' outputs that a read of a dataset can meet, if they have a plan.
-func (g *Graph) recordedWriters(d Declaration) iter.Seq[Declaration] {
-	all := g.writers.get(keyOf(g.namesOf(d)), func() []Declaration {
-		x, met := g.namesMet(d)
-		return slices.DeleteFunc(x.outputs.named(met), func(output Declaration) bool { return !output.Unit.HasPlan() })
-	})
-	return func(yield func(Declaration) bool) {
-		for _, output := range all {
-			if output.Unit != d.Unit && !yield(output) {
-				return
-			}
-		}
-	}
-}
+// writers holds the outputs that a read of some place can meet, if they have a plan. Datasets with the same names share one.
+type writers struct{ outputs []Declaration }
 
-// recordedSuppliers returns the units whose plans can carry a tag to one of a unit's datasets.
-func (g *Graph) recordedSuppliers(u *project.Unit) (units []*project.Unit) {
-	for _, dataset := range u.Contract().Datasets() {
-		for output := range g.recordedWriters(Declaration{Unit: u, Dataset: dataset}) {
-			units = append(units, output.Unit)
-		}
-	}
-	return units
+// recordedWriters returns the writers of a dataset's place. Its own unit may be among them.
+func (g *Graph) recordedWriters(d Declaration) *writers {
+	return g.writers.get(keyOf(g.namesOf(d)), func() *writers {
+		x, met := g.namesMet(d)
+		lacksPlan := func(output Declaration) bool { return !output.Unit.HasPlan() }
+		return &writers{outputs: slices.DeleteFunc(x.outputs.named(met), lacksPlan)}
+	})
 }
 
 // declaredTags returns the tags that contracts declare where a read of a dataset can meet them.
