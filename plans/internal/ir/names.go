@@ -8,7 +8,7 @@ import (
 )
 
 // shortList is the length up to which a search costs less than an index.
-const shortList = 16
+const shortList = 32
 
 // Names finds items by name as Spark does: in any letter case, but the exact one first.
 // It indexes each long list once, so the lists must not change. It is not safe for concurrent use.

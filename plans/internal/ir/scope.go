@@ -13,9 +13,6 @@ type scope struct {
 	outer *scope
 }
 
-// shortScope is the length up to which to search for each column by its exact name costs less than an index.
-const shortScope = 32
-
 // columnList can grow without being indexed afresh, which keeps a long chain of joins linear.
 type columnList struct {
 	columns []*Column
@@ -24,7 +21,7 @@ type columnList struct {
 }
 
 func (l *columnList) named(name string) (found []*Column) {
-	if len(l.columns) <= shortScope {
+	if len(l.columns) <= shortList {
 		for i, c := range l.columns {
 			if c.Name == name && found == nil {
 				found = l.columns[i : i+1 : i+1]

@@ -93,16 +93,25 @@ func New(p *ir.Plan, declarations *Declarations, options Options) *Tracer {
 	t := &Tracer{
 		Declarations: declarations, options: options, plan: p, reads: reads.New(p),
 		firstRanks: map[*ir.Column]bool{}, laterals: map[*ir.Column]*ir.Node{},
-		sources: map[sourceKey]*Source{}, columns: map[question]Lineage{}, properties: map[property]Lineage{}, bound: map[*ir.Column]binding{},
+		properties: map[property]Lineage{}, bound: map[*ir.Column]binding{},
 	}
 	t.storage = newStorage(t)
 	t.placeTags = indexTags(options.Tags)
+	var columns, readColumns int
 	for _, s := range p.Statements {
 		for n := range s.Nodes() {
 			t.noteFirstRanks(n)
 			t.noteLateral(n)
+			columns += len(n.Columns)
+			if n.Op == ir.Read {
+				readColumns += len(n.Columns)
+			}
 		}
 	}
+	// Most traces come to most columns, and to grow a map costs more than to fill it. In a huge plan they may come to few.
+	const mostRoom = 512
+	t.columns = make(map[question]Lineage, min(columns, mostRoom))
+	t.sources = make(map[sourceKey]*Source, min(readColumns, mostRoom))
 	return t
 }
 
