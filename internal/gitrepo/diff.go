@@ -3,7 +3,6 @@ package gitrepo
 import (
 	"bytes"
 	"cmp"
-	"encoding/hex"
 	"path"
 	"slices"
 	"strings"
@@ -181,7 +180,7 @@ func (e *rawEntries) check(first rawEntry) error {
 
 func (e rawEntry) content() (tree ID, isFile bool) {
 	if e.isFolder {
-		return ID(hex.EncodeToString(e.id)), false
+		return idFrom(e.id), false
 	}
 	return "", e.size > 0
 }

@@ -6,6 +6,13 @@ import (
 	"time"
 )
 
+// These make an entry an fs.DirEntry.
+
+func (e *entry) Name() string               { return e.name }
+func (e *entry) IsDir() bool                { return e.mode == modeDir }
+func (e *entry) Type() fs.FileMode          { return info{entry: e}.Mode().Type() }
+func (e *entry) Info() (fs.FileInfo, error) { return info{entry: e}, nil }
+
 // info presents an entry as an fs.FileInfo.
 type info struct {
 	entry *entry

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -62,20 +63,20 @@ func (r *Repo) decodeIndex(data []byte) (t *Tree, ok bool) {
 	if index.NewDecoder(bytes.NewReader(data)).Decode(&decoded) != nil {
 		return nil, false
 	}
-	t = r.EmptyTree()
+	b := r.newIndexBuilder()
 	for _, e := range decoded.Entries {
 		if !e.IntentToAdd {
-			t.add(e.Name, e.Stage != 0, &entry{mode: uint32(e.Mode), id: idFrom(e.Hash[:]), sparse: e.SkipWorktree})
+			b.add(e.Name, e.Stage != 0, &entry{mode: uint32(e.Mode), id: idFrom(e.Hash[:]), sparse: e.SkipWorktree})
 		}
 	}
-	return t, true
+	return b.finish(), true
 }
 
 var listedEntry = regexp.MustCompile(`^([0-7]+) ([0-9a-f]+) (\d)\t([^\x00]*)\x00(?:  .*\n)*?  .*flags: ([0-9a-f]+)\n`)
 
 func (r *Repo) parseListing(listing []byte) (*Tree, error) {
 	const intentToAdd, skipWorktree = 1 << 29, 1 << 30
-	t := r.EmptyTree()
+	b := r.newIndexBuilder()
 	for len(listing) > 0 {
 		parts := listedEntry.FindSubmatch(listing)
 		if parts == nil {
@@ -88,27 +89,45 @@ func (r *Repo) parseListing(listing []byte) (*Tree, error) {
 			return nil, err
 		}
 		if flags&intentToAdd == 0 {
-			t.add(string(parts[4]), parts[3][0] != '0', &entry{mode: uint32(mode), id: ID(parts[2]), sparse: flags&skipWorktree != 0})
+			b.add(string(parts[4]), parts[3][0] != '0', &entry{mode: uint32(mode), id: ID(parts[2]), sparse: flags&skipWorktree != 0})
 		}
 	}
-	return t, nil
+	return b.finish(), nil
 }
 
-func (t *Tree) add(name string, conflicted bool, e *entry) {
-	if conflicted && !slices.Contains(t.Conflicts, name) {
-		t.Conflicts = append(t.Conflicts, name)
+// indexBuilder makes a tree of the index's flat list.
+type indexBuilder struct {
+	tree *Tree
+	// folders goes by the path with a slash at its end, which is empty for the top.
+	folders map[string]*entry
+}
+
+func (r *Repo) newIndexBuilder() indexBuilder {
+	t := r.EmptyTree()
+	return indexBuilder{tree: t, folders: map[string]*entry{"": t.root}}
+}
+
+func (b indexBuilder) add(name string, conflicted bool, e *entry) {
+	if conflicted && !slices.Contains(b.tree.Conflicts, name) {
+		b.tree.Conflicts = append(b.tree.Conflicts, name)
 	}
-	dir := t.root
-	for {
-		part, rest, nested := strings.Cut(name, "/")
-		if !nested {
-			break
-		}
-		if child := dir.children[part]; child == nil || child.children == nil {
-			dir.children[part] = newFolder(part)
-		}
-		dir, name = dir.children[part], rest
+	b.place(name, e)
+}
+
+// place names an entry, and puts it into its folder.
+func (b indexBuilder) place(name string, e *entry) {
+	folder, base := path.Split(name)
+	if b.folders[folder] == nil {
+		b.folders[folder] = newFolder("")
+		b.place(strings.TrimSuffix(folder, "/"), b.folders[folder])
 	}
-	e.name = name
-	dir.children[name] = e
+	e.name = base
+	b.folders[folder].children = append(b.folders[folder].children, e)
+}
+
+func (b indexBuilder) finish() *Tree {
+	for _, folder := range b.folders {
+		folder.children = inOrder(folder.children)
+	}
+	return b.tree
 }

@@ -64,7 +64,8 @@ func filesOf(tree *Tree) map[string]stagedFile {
 	files := map[string]stagedFile{}
 	var walk func(folder string, dir *entry)
 	walk = func(folder string, dir *entry) {
-		for name, child := range dir.children {
+		for _, child := range dir.children {
+			name := child.name
 			if child.children != nil {
 				walk(path.Join(folder, name), child)
 			} else {

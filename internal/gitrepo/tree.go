@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 )
@@ -32,18 +30,6 @@ type Tree struct {
 	damage     error
 }
 
-// entry is a file or folder. A commit's folders are read when first listed.
-type entry struct {
-	name   string
-	mode   uint32
-	id     ID
-	sparse bool
-
-	once     sync.Once
-	children map[string]*entry
-	err      error
-}
-
 // Tree returns the files of a commit.
 func (r *Repo) Tree(c *Commit) *Tree {
 	return &Tree{repo: r, root: &entry{name: ".", mode: modeDir, id: c.tree}}
@@ -52,13 +38,9 @@ func (r *Repo) Tree(c *Commit) *Tree {
 // EmptyTree returns a tree without files, which is what precedes a first commit.
 func (r *Repo) EmptyTree() *Tree { return &Tree{repo: r, root: newFolder(".")} }
 
-func newFolder(name string) *entry {
-	return &entry{name: name, mode: modeDir, children: map[string]*entry{}}
-}
-
-func (t *Tree) list(dir *entry) (map[string]*entry, error) {
+func (t *Tree) list(dir *entry) (entries, error) {
 	dir.once.Do(func() {
-		if dir.children != nil || dir.mode != modeDir {
+		if dir.id == "" || dir.mode != modeDir {
 			return
 		}
 		var o object
@@ -66,8 +48,9 @@ func (t *Tree) list(dir *entry) (map[string]*entry, error) {
 		if dir.err != nil {
 			return
 		}
-		dir.children = parseTree(o.data, t.repo.idBytes())
-		if dir.children == nil {
+		var isTree bool
+		dir.children, isTree = parseTree(o.data, t.repo.idBytes())
+		if !isTree {
 			dir.err = t.noteDamage(dir.id)
 		}
 	})
@@ -101,22 +84,6 @@ func (t *Tree) Damage() error {
 	return t.damage
 }
 
-// parseTree returns nil if the data is no tree.
-func parseTree(data []byte, idBytes int) map[string]*entry {
-	children := map[string]*entry{}
-	for len(data) > 0 {
-		header, rest, _ := bytes.Cut(data, []byte{0})
-		modeText, name, _ := strings.Cut(string(header), " ")
-		mode, err := strconv.ParseUint(modeText, 8, 32)
-		if err != nil || len(rest) < idBytes || !fs.ValidPath(name) || name == "." {
-			return nil
-		}
-		children[name] = &entry{name: name, mode: uint32(mode), id: idFrom(rest[:idBytes])}
-		data = rest[idBytes:]
-	}
-	return children
-}
-
 func (t *Tree) find(name string) (*entry, error) {
 	if !fs.ValidPath(name) {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
@@ -127,7 +94,7 @@ func (t *Tree) find(name string) (*entry, error) {
 			continue
 		}
 		children, err := t.list(e)
-		e = children[part]
+		e = children.find(part)
 		if err == nil && e == nil {
 			err = fs.ErrNotExist
 		}
@@ -184,21 +151,30 @@ func (t *Tree) compare(a, b *entry, name string, changed *[]string) error {
 	theirs, errB := t.list(b)
 	err := errors.Join(errA, errB)
 	absent := &entry{}
-	for child, e := range ours {
-		other := theirs[child]
-		if other == nil {
-			other = absent
+	for err == nil && len(ours)+len(theirs) > 0 {
+		e, other := absent, absent
+		child := firstName(ours, theirs)
+		if len(ours) > 0 && ours[0].name == child {
+			e, ours = ours[0], ours[1:]
 		}
-		if err == nil && (e.id == "" || e.id != other.id) {
+		if len(theirs) > 0 && theirs[0].name == child {
+			other, theirs = theirs[0], theirs[1:]
+		}
+		if e.id == "" || e.id != other.id {
 			err = t.compare(e, other, path.Join(name, child), changed)
 		}
 	}
-	for child, e := range theirs {
-		if err == nil && ours[child] == nil {
-			err = t.compare(absent, e, path.Join(name, child), changed)
-		}
-	}
 	return err
+}
+
+// ReadAll reads every folder, for a caller that has time for it now. Whoever asks for a folder later gets its error.
+func (t *Tree) ReadAll() { t.readBelow(t.root) }
+
+func (t *Tree) readBelow(dir *entry) {
+	children, _ := t.list(dir)
+	for _, child := range children {
+		t.readBelow(child)
+	}
 }
 
 // ReadDir implements fs.ReadDirFS.
@@ -208,11 +184,11 @@ func (t *Tree) ReadDir(name string) ([]fs.DirEntry, error) {
 		return nil, err
 	}
 	children, err := t.list(dir)
-	entries := make([]fs.DirEntry, 0, len(children))
-	for _, child := range slices.Sorted(maps.Keys(children)) {
-		entries = append(entries, fs.FileInfoToDirEntry(info{children[child], 0}))
+	listed := make([]fs.DirEntry, len(children))
+	for i, child := range children {
+		listed[i] = child
 	}
-	return entries, err
+	return listed, err
 }
 
 // Lstat implements fs.ReadLinkFS. It does not report sizes, which would need the blob.

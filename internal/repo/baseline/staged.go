@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/invaract/invaract-lint/internal/config"
 	"github.com/invaract/invaract-lint/internal/dbtparts"
@@ -28,6 +29,13 @@ type Staged struct {
 
 // Stage reads the index of a repository.
 func Stage(root *source.Root) (*Staged, error) {
+	// The comparison needs all the folders of the last commit, which are read while the index is.
+	var reader sync.WaitGroup
+	defer reader.Wait()
+	last, errLast := lastCommit(root.Repo)
+	if errLast == nil {
+		reader.Go(last.ReadAll)
+	}
 	index, err := root.Repo.Index()
 	if err != nil {
 		return nil, fmt.Errorf("the Git index cannot be read: %w", err)
@@ -35,9 +43,8 @@ func Stage(root *source.Root) (*Staged, error) {
 	if len(index.Conflicts) > 0 {
 		return nil, fmt.Errorf("'%s' has a merge conflict. Resolve it and 'git add' it first", index.Conflicts[0])
 	}
-	last, err := lastCommit(root.Repo)
-	if err != nil {
-		return nil, fmt.Errorf("HEAD cannot be read: %w", err)
+	if errLast != nil {
+		return nil, fmt.Errorf("HEAD cannot be read: %w", errLast)
 	}
 	touched, err := index.Changed(last)
 	if err != nil {

@@ -36,7 +36,7 @@ type Graph struct {
 	// isIndexed says for each unit whether the index covers it. unindexed counts those that it does not.
 	isIndexed []bool
 	unindexed int
-	searched  map[string]bool
+	searched  map[clue]bool
 	searches  int
 	// index is nil while it has to be rebuilt.
 	index *index
@@ -55,7 +55,7 @@ func New(locations map[string]string, units []*project.Unit) *Graph {
 		summaries: &summaries{},
 		isIndexed: make([]bool, len(units)),
 		unindexed: len(units),
-		searched:  map[string]bool{},
+		searched:  map[clue]bool{},
 	}
 	g.allLocations = sync.OnceValue(g.listLocations)
 	return g
@@ -77,12 +77,12 @@ func (g *Graph) Invalid() []*project.Unit {
 
 // ByID returns the contracts that have an id. There should be only one.
 func (g *Graph) ByID(id string) []*project.Unit {
-	return g.indexWith(func() []string { return []string{id} }).byID[id]
+	return g.indexWith(func() []clue { return []clue{{word: id}} }).byID[id]
 }
 
 // HasID reports whether any file has an id, even if it is no valid contract.
 func (g *Graph) HasID(id string) bool {
-	return g.indexWith(func() []string { return []string{id} }).hasID[id]
+	return g.indexWith(func() []clue { return []clue{{word: id}} }).hasID[id]
 }
 
 // Around returns the part of the graph that holds some of its units and their neighbours: all that share an id,
@@ -99,14 +99,14 @@ func (g *Graph) Around(units []*project.Unit, further func() []*contract.Contrac
 	if g.unindexed == 0 {
 		return g
 	}
-	var words []string
+	var clues []clue
 	for _, u := range units {
-		words = append(words, g.wordsOf(u.Contract())...)
+		clues = append(clues, g.cluesOf(u.Contract())...)
 	}
 	for _, c := range further() {
-		words = append(words, g.wordsOf(c)...)
+		clues = append(clues, g.cluesOf(c)...)
 	}
-	g.searchFor(words)
+	g.searchFor(clues)
 	part := New(g.locations, g.currentIndex().parsed)
 	part.summaries = g.summaries
 	part.Contracts() // all of them are parsed, so no question needs to search their text again
@@ -121,12 +121,12 @@ func (g *Graph) LocationsOf(u *project.Unit) map[string]string {
 	return g.locations
 }
 
-// indexWith returns an index that covers each unit whose text may hold one of the words.
-func (g *Graph) indexWith(words func() []string) *index {
+// indexWith returns an index that covers each unit whose text may hold one of the clues.
+func (g *Graph) indexWith(clues func() []clue) *index {
 	g.lock.Lock()
 	defer g.lock.Unlock()
 	if g.unindexed > 0 {
-		g.searchFor(words())
+		g.searchFor(clues())
 	}
 	return g.currentIndex()
 }

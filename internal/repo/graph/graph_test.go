@@ -2,6 +2,7 @@ package graph_test
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/invaract/invaract-lint/contract"
@@ -62,6 +63,24 @@ func TestALocationIsFoundInEverySpelling(t *testing.T) {
 	expect(t, "producers", declarersOf(g.Producers(at("ref://landing"))), "writer")
 	expect(t, "by id", idsOf(g.ByID("unrelated")), "unrelated")
 	expect(t, "an invalid contract", idsOf(g.ByID("invalid")))
+}
+
+func TestASearchOfTheTextFindsWhatParsingAllDoes(t *testing.T) {
+	locations := []contract.Location{
+		"lake/orders/v1", "lake/parcels/v1", "lake/v1", "${root}/orders/v1", "${root}/v1", "lake/${table}/v1", "lake/*/v1",
+		`lake\orders\v1`, "lake/./orders//v1/day=1", "lake/orders/v1/eu", "s3://lake/v1", "s3a://lake/v1", "s3://${bucket}/v1",
+	}
+	tree := repotest.Tree{}
+	for i, location := range locations {
+		id := "reader" + strconv.Itoa(i)
+		tree[id+".yaml"] = repotest.Contract(id, "gold."+id, "'"+string(location)+"'")
+	}
+	parsed := graphOf(tree.Load(t, nil))
+	parsed.Contracts()
+	for _, location := range locations {
+		searched := graphOf(tree.Load(t, nil))
+		expect(t, string(location), declarersOf(searched.Readers(at(location))), declarersOf(parsed.Readers(at(location)))...)
+	}
 }
 
 func TestAGraphSpansSeveralViews(t *testing.T) {

@@ -60,12 +60,17 @@ func nameOf(location contract.Location) name {
 	return name{root: text[:slash], below: text[slash+1:]}
 }
 
-// word returns a text that every name holds, if it meets this one or lies inside it.
-func (n name) word() string {
+// clue returns what the text of every name holds, if it meets this one or lies inside it.
+func (n name) clue() clue {
 	if n.isTable {
-		return n.root[strings.LastIndexByte(n.root, '.')+1:]
+		return clue{word: n.root[strings.LastIndexByte(n.root, '.')+1:]}
 	}
-	return path.Base(n.root)
+	found := clue{word: path.Base(n.root)}
+	// Many places end alike, as in orders/v1. The first folder is no clue, since a param there leaves no sign of a pattern.
+	if folders := strings.Split(n.root, "/"); len(folders) > 2 && !strings.ContainsAny(n.root, "*?[{") {
+		found.also = folders[len(folders)-2]
+	}
+	return found
 }
 
 // meets reports whether two names can lead to the same rows, even if one has more parts than the other.

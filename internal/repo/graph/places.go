@@ -16,7 +16,7 @@ type Declaration struct {
 func (g *Graph) namesOf(d Declaration) []name { return namesOf(d.Dataset, g.LocationsOf(d.Unit)) }
 
 func (g *Graph) indexAt(names []name) *index {
-	return g.indexWith(func() []string { return g.wordsAt(names) })
+	return g.indexWith(func() []clue { return g.cluesAt(names) })
 }
 
 // PlaceKey is the same for two datasets at the very same location, in any spelling.

@@ -9,46 +9,43 @@ import (
 	"github.com/invaract/invaract-lint/internal/repo/project"
 )
 
-// maxWords is the number of words above which parsing a file is cheaper than searching its text.
-const maxWords = 200
+// maxClues is the number of clues above which parsing a file is cheaper than searching its text.
+const maxClues = 200
 
 // maxSearches is the number of searches, each of which reads every file, that cost as much as parsing them all.
 const maxSearches = 4
 
-// anyPattern is a word that every path holds, if it has a pattern or a param below its first folder.
-const anyPattern = "/*"
-
-// wordsOf returns texts of which any neighbour of a contract must hold one. c may be nil.
-func (g *Graph) wordsOf(c *contract.Contract) []string {
+// cluesOf returns clues of which any neighbour of a contract must hold one. c may be nil.
+func (g *Graph) cluesOf(c *contract.Contract) []clue {
 	if c == nil {
 		return nil
 	}
-	words := []string{c.ID}
+	clues := []clue{{word: c.ID}}
 	for _, pin := range c.Pins {
-		words = append(words, pin.ID)
+		clues = append(clues, clue{word: pin.ID})
 	}
 	for _, dataset := range c.Datasets() {
-		words = append(words, g.wordsAt(namesOf(dataset, g.locations))...)
+		clues = append(clues, g.cluesAt(namesOf(dataset, g.locations))...)
 	}
-	return words
+	return clues
 }
 
-// wordsAt returns texts of which any contract must hold one, if its place meets one with these names.
-func (g *Graph) wordsAt(names []name) (words []string) {
+// cluesAt returns clues of which any contract must hold one, if its place meets one with these names.
+func (g *Graph) cluesAt(names []name) (clues []clue) {
 	for _, n := range names {
-		words = append(words, n.word())
+		clues = append(clues, n.clue())
 		if !n.isTable {
-			words = append(words, anyPattern) // a pattern or a param may stand for any part of it
+			clues = append(clues, anyPattern) // a pattern or a param may stand for any part of it
 		}
 		for _, locations := range g.allLocations() {
 			for id, target := range locations {
 				if nameOf(contract.Location(target)).meets(n) {
-					words = append(words, id)
+					clues = append(clues, clue{word: id})
 				}
 			}
 		}
 	}
-	return words
+	return clues
 }
 
 // listLocations returns the graph's own ref:// map, and that of each upstream.
@@ -64,21 +61,22 @@ func (g *Graph) listLocations() []map[string]string {
 	return all
 }
 
-// searchFor makes the index cover the units that may hold one of the words, in any letter case.
-func (g *Graph) searchFor(words []string) {
-	var fresh []string
-	for _, word := range words {
-		word = unbrokenStart(strings.ToLower(word))
-		if !g.searched[word] {
-			g.searched[word] = true
-			fresh = append(fresh, word)
+// searchFor makes the index cover the units that may hold one of the clues, in any letter case.
+func (g *Graph) searchFor(clues []clue) {
+	var fresh []clue
+	for _, c := range clues {
+		c.word = unbrokenStart(strings.ToLower(c.word))
+		c.also = unbrokenStart(strings.ToLower(c.also))
+		if !g.searched[c] {
+			g.searched[c] = true
+			fresh = append(fresh, c)
 		}
 	}
 	if len(fresh) == 0 {
 		return
 	}
 	g.searches++
-	parsesAll := len(fresh) > maxWords || g.searches > maxSearches
+	parsesAll := len(fresh) > maxClues || g.searches > maxSearches
 	search := newTextSearch(fresh...)
 	g.include(func(u *project.Unit) bool { return parsesAll || search.mayBeIn(u) })
 }
@@ -99,7 +97,7 @@ func (g *Graph) searchAround(names []name) *index {
 		g.includeTaggedOnce.Do(func() {
 			g.lock.Lock()
 			defer g.lock.Unlock()
-			search := newTextSearch("tags", "classification")
+			search := newTextSearch(clue{word: "tags"}, clue{word: "classification"})
 			g.include(func(u *project.Unit) bool { return u.HasPlan() || search.mayBeIn(u) })
 		})
 	}

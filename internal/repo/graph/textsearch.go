@@ -13,18 +13,25 @@ import (
 	"github.com/invaract/invaract-lint/internal/repo/project"
 )
 
-// textSearch finds the files that could hold one of some words, in any letter case. It is much cheaper than parsing them.
+// clue is a word that a file must hold, with a second one that may be empty.
+type clue struct{ word, also string }
+
+// anyPattern is a clue that every path holds, if it has a pattern or a param below its first folder.
+var anyPattern = clue{word: "/*"}
+
+// textSearch finds the files that could hold one of some clues, in any letter case. It is much cheaper than parsing them.
 type textSearch struct {
-	words []string
-	// tails holds the rareTail of each word.
-	tails []string
+	clues []clue
+	// words holds the word of each clue, and tails its rareTail.
+	words, tails []string
 }
 
-// newTextSearch takes words in lower case.
-func newTextSearch(words ...string) textSearch {
-	s := textSearch{words: words}
-	for _, word := range words {
-		s.tails = append(s.tails, rareTail(word))
+// newTextSearch takes clues in lower case.
+func newTextSearch(clues ...clue) textSearch {
+	s := textSearch{clues: clues}
+	for _, c := range clues {
+		s.words = append(s.words, c.word)
+		s.tails = append(s.tails, rareTail(c.word))
 	}
 	return s
 }
@@ -60,11 +67,12 @@ func (s textSearch) mayBeInText(text []byte) bool {
 		text = allReadings(text)
 	}
 	text = toLower(text)
-	for i, word := range s.words {
-		if word == anyPattern && holdsPattern(text) {
+	holds := func(word string) bool { return bytes.Contains(text, []byte(word)) }
+	for i, c := range s.clues {
+		if c == anyPattern && holdsPattern(text) {
 			return true
 		}
-		if word != anyPattern && bytes.Contains(text, []byte(s.tails[i])) && bytes.Contains(text, []byte(word)) {
+		if c != anyPattern && holds(s.tails[i]) && holds(c.word) && holds(c.also) {
 			return true
 		}
 	}

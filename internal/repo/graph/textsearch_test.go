@@ -22,10 +22,12 @@ func TestToLower(t *testing.T) {
 	}
 }
 
-func TestASearchNeedsTheWholeOfOneWord(t *testing.T) {
-	search := newTextSearch("late_events", "id")
+func TestASearchNeedsTheWholeOfOneClue(t *testing.T) {
+	search := newTextSearch(clue{word: "late_events"}, clue{word: "id"}, clue{word: "v1", also: "orders"})
 	for text, want := range map[string]bool{
 		"name: LATE_Events": true,
+		"at: orders//v1":    true,
+		"at: parcels/v1":    false,
 		"name: paid":        true,
 		"name: all_events":  false,
 		"name: late_event":  false,
@@ -60,16 +62,16 @@ func TestASearchReadsEscapes(t *testing.T) {
 		{"location: \"lake/ord\\\r\n  ers\"", "orders", true},
 		{`location: lake\names`, "names", true},
 		{`id: 'a\nb'`, `a\nb`, true},
-		{`location: lake\*`, anyPattern, true},
-		{`location: "lake\u002F\x2A"`, anyPattern, true},
-		{`location: "lake\x5C\x2A"`, anyPattern, true},
+		{`location: lake\*`, anyPattern.word, true},
+		{`location: "lake\u002F\x2A"`, anyPattern.word, true},
+		{`location: "lake\x5C\x2A"`, anyPattern.word, true},
 		{`"\x61piVersion": v3.0.0` + "\nname: orders", "gold.orders", true},
 		{"version: 1.0.0\napiVersion: v3.0.0\nname: orders", "gold.orders", true},
 		{"version: 1.0.0\nname: orders", "gold.orders", false},
 		{`description: "One.\nTwo \u2013 three."`, "orders", false},
-		{`description: "One.\nTwo \u2013 three."`, anyPattern, false},
+		{`description: "One.\nTwo \u2013 three."`, anyPattern.word, false},
 	} {
-		if got := newTextSearch(c.word).mayBeInText([]byte(c.text)); got != c.want {
+		if got := newTextSearch(clue{word: c.word}).mayBeInText([]byte(c.text)); got != c.want {
 			t.Errorf("%q in %q: got %v", c.word, c.text, got)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // jobSettings finds the contracts that may name their jobs.
-var jobSettings = newTextSearch("invaractlint")
+var jobSettings = newTextSearch(clue{word: "invaractlint"})
 
 // Watches reports whether one of some files belongs to a unit: as its plan, its fingerprints, one of its jobs,
 // or a source of those. The names must be sorted. The files need not exist any more.
