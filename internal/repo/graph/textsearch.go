@@ -3,8 +3,6 @@ package graph
 import (
 	"bytes"
 	"encoding/binary"
-	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -22,34 +20,25 @@ var anyPattern = clue{word: "/*"}
 // textSearch finds the files that could hold one of some clues, in any letter case. It is much cheaper than parsing them.
 type textSearch struct {
 	clues []clue
-	// words holds the word of each clue, and tails its rareTail.
-	words, tails []string
+	// words holds the word of each clue.
+	words []string
+	set   *wordSet
+	// wantsPattern is set if anyPattern was among the clues.
+	wantsPattern bool
 }
 
 // newTextSearch takes clues in lower case.
-func newTextSearch(clues ...clue) textSearch {
-	s := textSearch{clues: clues}
+func newTextSearch(clues ...clue) (s textSearch) {
 	for _, c := range clues {
-		s.words = append(s.words, c.word)
-		s.tails = append(s.tails, rareTail(c.word))
-	}
-	return s
-}
-
-// commonBytes lists the bytes that contracts have most of, the commonest last.
-const commonBytes = "kvwhbgf/-_ulcdpmso:ryinate "
-
-// rareTail returns the end of a word, from its rarest byte on. A search stops at each place that has the first byte
-// of what it looks for, so the tail is ruled out many times faster than the word.
-func rareTail(word string) string {
-	const shortestTail = 4
-	best := 0
-	for i := 1; i+shortestTail <= len(word); i++ {
-		if strings.IndexByte(commonBytes, word[i]) < strings.IndexByte(commonBytes, word[best]) {
-			best = i
+		if c == anyPattern {
+			s.wantsPattern = true
+			continue
 		}
+		s.clues = append(s.clues, c)
+		s.words = append(s.words, c.word)
 	}
-	return word[best:]
+	s.set = newWordSet(s.words)
+	return s
 }
 
 // mayBeIn is false for a file that cannot be read.
@@ -58,36 +47,34 @@ func (s textSearch) mayBeIn(u *project.Unit) (may bool) {
 	return may
 }
 
-// mayBeInText overwrites the text.
+// mayBeInText overwrites the text, and the room after it.
 func (s textSearch) mayBeInText(text []byte) bool {
 	if isUTF16 := bytes.IndexByte(text, 0) >= 0; isUTF16 {
 		return true
 	}
 	if bytes.IndexByte(text, '\\') >= 0 {
-		text = allReadings(text)
+		text = appendReadings(text)
 	}
 	text = toLower(text)
-	holds := func(word string) bool { return bytes.Contains(text, []byte(word)) }
-	for i, c := range s.clues {
-		if c == anyPattern && holdsPattern(text) {
-			return true
-		}
-		if c != anyPattern && holds(s.tails[i]) && holds(c.word) && holds(c.also) {
+	for i, isHeld := range s.set.heldBy(text) {
+		if isHeld && bytes.Contains(text, []byte(s.clues[i].also)) {
 			return true
 		}
 	}
-	return odcs.MayJoin(text, s.words)
+	return s.wantsPattern && holdsPattern(text) || odcs.MayJoin(text, s.words)
 }
 
-// allReadings returns the lines that have a backslash once for each thing that it can be:
-// itself, an escape, or the slash of a location. The other lines come at least once.
-func allReadings(text []byte) []byte {
+// appendReadings makes a text hold the lines that have a backslash once for each thing that it can be:
+// itself, an escape, or the slash of a location.
+func appendReadings(text []byte) []byte {
 	// An escape may join a line to the next, so all the rest is read again.
 	lineStart := bytes.LastIndexByte(text[:bytes.IndexByte(text, '\\')], '\n') + 1
-	rest := text[lineStart:]
-	newline := []byte("\n")
-	spelled := slices.Concat(rest, newline, yamldoc.Unescape(rest))
-	return slices.Concat(text[:lineStart], spelled, newline, bytes.ReplaceAll(spelled, []byte(`\`), []byte("/")))
+	unescaped := yamldoc.Unescape(text[lineStart:])
+	text = append(text, '\n')
+	text = append(text, unescaped...)
+	slashed := bytes.ReplaceAll(text[lineStart:], []byte(`\`), []byte("/"))
+	text = append(text, '\n')
+	return append(text, slashed...)
 }
 
 // holdsPattern reports whether the rest of a line has a pattern or a param after a slash.
