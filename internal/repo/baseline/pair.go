@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/invaract/invaract-lint/internal/parallel"
 	"github.com/invaract/invaract-lint/internal/repo/project"
 	"github.com/invaract/invaract-lint/internal/repo/source"
 )
@@ -34,11 +35,16 @@ func Pair(earlier, later *project.View, units []*project.Unit) Pairs {
 	for _, old := range earlier.Units() {
 		unpaired[old.Name] = old
 	}
-	for _, u := range units {
+	isSame := make([]bool, len(units))
+	parallel.For(len(units), func(i int) {
+		old := unpaired[units[i].Name]
+		isSame[i] = old != nil && units[i].SameContent(old)
+	})
+	for i, u := range units {
 		old := unpaired[u.Name]
 		switch {
 		case source.IsOutside(u.Name):
-		case old != nil && u.SameContent(old):
+		case old != nil && isSame[i]:
 			p.Earlier[u] = old
 			delete(unpaired, u.Name)
 		default:

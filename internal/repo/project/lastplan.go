@@ -25,7 +25,7 @@ func (u *Unit) LastPlan() (last *plans.Snapshot, _ error) {
 		}
 	}
 	file := u.FingerprintsFile()
-	text, _ := u.view.read(nil, file.Name, plans.MaxBytes) // what is missing or unreadable may be replaced
+	text, _ := u.view.read(file.Name, plans.MaxBytes) // what is missing or unreadable may be replaced
 	for _, side := range sidesOf(text) {
 		if _, findings := plans.ParseFingerprints(file.Shown, side); isNewerFormat(findings) {
 			return nil, newerFormat(file)

@@ -37,7 +37,7 @@ func (u *Unit) PlanText() []byte {
 	if !u.HasPlan() {
 		return nil
 	}
-	text, _ := u.view.read(nil, u.PlanFile().Name, plans.MaxBytes) // Recording.Plan says what is wrong
+	text, _ := u.view.read(u.PlanFile().Name, plans.MaxBytes) // Recording.Plan says what is wrong
 	return text
 }
 
@@ -172,11 +172,11 @@ func (f *recordedFile[T]) get() (*T, []report.Finding) {
 	return f.value, f.findings
 }
 
-func (f *recordedFile[T]) read() { f.accept(f.view.read(nil, f.file.Name, plans.MaxBytes)) }
+func (f *recordedFile[T]) read() { f.accept(f.view.read(f.file.Name, plans.MaxBytes)) }
 
 // readIfWithin reports whether the file is no larger than the limit. If so, it need not be read again.
 func (f *recordedFile[T]) readIfWithin(limit int64) bool {
-	data, err := f.view.read(nil, f.file.Name, limit)
+	data, err := f.view.read(f.file.Name, limit)
 	if int64(len(data)) > limit {
 		return false
 	}

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"weak"
 
 	"github.com/invaract/invaract-lint/contract"
@@ -20,6 +21,8 @@ type Unit struct {
 	// File's Name holds no link. If the unit was reached through one, Shown does.
 	source.File
 	view *View
+	// isRegular is set if a walk has seen that the file is no link or folder.
+	isRegular atomic.Bool
 
 	parseOnce sync.Once
 	document  *Document
@@ -119,8 +122,13 @@ var buffers = sync.Pool{New: func() any { return new([bufferSize]byte) }}
 func (u *Unit) WithText(use func(text []byte)) error {
 	buffer, _ := buffers.Get().(*[bufferSize]byte)
 	defer buffers.Put(buffer)
-	text, err := u.view.read(buffer[:], u.Name, yamldoc.MaxBytes)
+	read := u.view.Files.ReadInto
+	if u.isRegular.Load() {
+		read = u.view.Files.ReadRegular
+	}
+	text, err := read(buffer[:], u.Name, yamldoc.MaxBytes)
 	if err != nil {
+		u.view.noteMissing(err)
 		return err
 	}
 	use(text)

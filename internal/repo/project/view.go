@@ -149,8 +149,12 @@ func (v *View) MissingObject() error {
 // IsIncomplete is like MissingObject, but also counts the files of jobs.
 func (v *View) IsIncomplete() bool { return v.MissingObject() != nil || v.lacksJobFile.Load() }
 
-// noteMissing keeps the error that sorts first, so that the report does not depend on which goroutine came first.
+// noteMissing keeps an error that says that the clone lacks an object.
+// It keeps the one that sorts first, so that the report does not depend on which goroutine came first.
 func (v *View) noteMissing(err error) {
+	if !gitrepo.IsMissing(err) {
+		return
+	}
 	v.lock.Lock()
 	defer v.lock.Unlock()
 	if v.missingObject == nil || err.Error() < v.missingObject.Error() {
@@ -158,11 +162,8 @@ func (v *View) noteMissing(err error) {
 	}
 }
 
-// read may use the buffer, which can be nil.
-func (v *View) read(buffer []byte, name string, limit int64) ([]byte, error) {
-	data, err := v.Files.ReadInto(buffer, name, limit)
-	if gitrepo.IsMissing(err) {
-		v.noteMissing(err)
-	}
+func (v *View) read(name string, limit int64) ([]byte, error) {
+	data, err := v.Files.Read(name, limit)
+	v.noteMissing(err)
 	return data, err
 }

@@ -83,7 +83,9 @@ func (w *walker) visit(file source.File, mode fs.FileMode) {
 		w.visitFolder(file)
 	case mode.IsRegular():
 		w.seen[file.Name] = true
-		w.found.Units = append(w.found.Units, w.view.UnitAt(file))
+		u := w.view.UnitAt(file)
+		u.isRegular.Store(true)
+		w.found.Units = append(w.found.Units, u)
 	case mode == fs.ModeIrregular:
 		w.skip(file, errIsSubmodule)
 	default:

@@ -185,6 +185,11 @@ func (f *FS) ReadInto(buffer []byte, name string, limit int64) ([]byte, error) {
 	return f.files.Read(buffer, resolved, limit)
 }
 
+// ReadRegular is ReadInto for a name that is known to hold no link, and to be that of a regular file.
+func (f *FS) ReadRegular(buffer []byte, name string, limit int64) ([]byte, error) {
+	return f.files.Read(buffer, name, limit)
+}
+
 // ReadAnywhere is Read for a policy or a config, which may also lie in a submodule or behind a link that leaves the root.
 // Git does not hold such a file, so it comes from the disk.
 func (f *FS) ReadAnywhere(name string, limit int64) ([]byte, error) {

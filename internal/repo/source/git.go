@@ -34,8 +34,14 @@ func (g *gitTree) ReadLink(name string) (string, error) { return g.tree.ReadLink
 func (g *gitTree) Read(buffer []byte, name string, limit int64) ([]byte, error) {
 	// A file on disk is cheaper to read than a packed blob, and most are the same.
 	data, err := readRegular(buffer, g.root.Path(name), limit)
-	if err == nil && g.root.Repo.BlobID(data) == g.tree.ID(name) {
+	if err != nil {
+		return g.tree.ReadAtMost(name, limit+1)
+	}
+	switch onDisk, stored := g.root.IDOf(data), g.tree.ID(name); {
+	case stored == onDisk.blob:
 		return data, nil
+	case stored != "" && stored == onDisk.blobWithLF: // the checkout has changed the line ends
+		return WithLF(data), nil
 	}
 	return g.tree.ReadAtMost(name, limit+1)
 }
