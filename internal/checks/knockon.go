@@ -23,6 +23,7 @@ func affectedBy(input *Input, whole *graph.Graph) []*project.Unit {
 	if input.Step == nil || len(input.Selected) == len(input.Units) {
 		return nil
 	}
+	whole.Expect(slices.Concat(input.Selected, input.Step.Edited), input.earlierContracts())
 	var changed []graph.Declaration
 	for _, u := range input.Step.Edited {
 		if u.Contract() == nil {

@@ -99,18 +99,17 @@ func (g *Graph) Around(units []*project.Unit, further func() []*contract.Contrac
 	if g.unindexed == 0 {
 		return g
 	}
-	var clues []clue
-	for _, u := range units {
-		clues = append(clues, g.cluesOf(u.Contract())...)
-	}
-	for _, c := range further() {
-		clues = append(clues, g.cluesOf(c)...)
-	}
-	g.searchFor(clues)
+	g.searchFor(g.cluesAround(units, further()))
 	part := New(g.locations, g.currentIndex().parsed)
 	part.summaries = g.summaries
 	part.Contracts() // all of them are parsed, so no question needs to search their text again
 	return part
+}
+
+// Expect prepares for questions on the neighbours of some units, which need not be in the graph, and of further contracts.
+// It changes no answer. One search of every file then serves them all.
+func (g *Graph) Expect(units []*project.Unit, further []*contract.Contract) {
+	g.indexWith(func() []clue { return g.cluesAround(units, further) })
 }
 
 // LocationsOf returns what the ref:// ids of a unit stand for.

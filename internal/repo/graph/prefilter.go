@@ -15,6 +15,16 @@ const maxClues = 200
 // maxSearches is the number of searches, each of which reads every file, that cost as much as parsing them all.
 const maxSearches = 4
 
+func (g *Graph) cluesAround(units []*project.Unit, further []*contract.Contract) (clues []clue) {
+	for _, u := range units {
+		clues = append(clues, g.cluesOf(u.Contract())...)
+	}
+	for _, c := range further {
+		clues = append(clues, g.cluesOf(c)...)
+	}
+	return clues
+}
+
 // cluesOf returns clues of which any neighbour of a contract must hold one. c may be nil.
 func (g *Graph) cluesOf(c *contract.Contract) []clue {
 	if c == nil {
