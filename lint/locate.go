@@ -1,10 +1,12 @@
 package lint
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/invaract/invaract-lint/internal/formats/yamldoc"
+	"github.com/invaract/invaract-lint/internal/parallel"
 	"github.com/invaract/invaract-lint/internal/repo/source"
 	"github.com/invaract/invaract-lint/report"
 )
@@ -21,22 +23,27 @@ func locate(result *report.Report, files *source.FS) {
 	for _, change := range result.Changes {
 		addRepoPath(result, files, change.File)
 	}
-	var (
-		current string
-		lines   []string
-	)
+	quoted := map[string][]*report.Finding{}
 	for i, f := range result.Findings {
-		if f.File == "" || f.Line == 0 {
-			continue
-		}
 		name := result.RepoPaths[f.File]
-		if name != current && i < maxExcerpts {
-			data, _ := files.ReadAnywhere(name, yamldoc.MaxBytes) // a deleted file has no line to show
-			current = name
-			lines = slices.AppendSeq(lines[:0], strings.SplitSeq(yamldoc.Text(data), "\n"))
+		if f.File != "" && f.Line > 0 && (i < maxExcerpts || quoted[name] != nil) {
+			quoted[name] = append(quoted[name], &result.Findings[i])
 		}
-		if name == current && f.Line <= len(lines) {
-			result.Findings[i].Excerpt = strings.Clone(lines[f.Line-1])
+	}
+	names := slices.Collect(maps.Keys(quoted))
+	parallel.For(len(names), func(i int) { addExcerpts(quoted[names[i]], files, names[i]) })
+}
+
+// addExcerpts quotes the lines of some findings in one file.
+func addExcerpts(findings []*report.Finding, files *source.FS, name string) {
+	data, _ := files.ReadAnywhere(name, yamldoc.MaxBytes) // a deleted file has no line to show
+	slices.SortFunc(findings, func(a, b *report.Finding) int { return a.Line - b.Line })
+	number := 0
+	for line := range strings.SplitSeq(yamldoc.Text(data), "\n") {
+		number++
+		for len(findings) > 0 && findings[0].Line == number {
+			findings[0].Excerpt = strings.Clone(line)
+			findings = findings[1:]
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/invaract/invaract-lint/internal/repo/baseline"
@@ -24,8 +23,7 @@ func TestAStepReadsAnUnrelatedFileOnce(t *testing.T) {
 		Base: &Base{Pairs: baseline.Pair(earlier, view, view.Units()), Settings: earlier.Settings},
 		Step: &Step{Before: earlier, Edited: []*project.Unit{earlier.Units()[0], edited}},
 	})
-	reads := slices.DeleteFunc(files.TakeRead(), func(name string) bool { return name != "stranger.yaml" })
-	if len(reads) != 1 {
-		t.Errorf("it was read %d times", len(reads))
+	if times := files.TimesRead("stranger.yaml"); times != 1 {
+		t.Errorf("it was read %d times", times)
 	}
 }

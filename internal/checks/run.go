@@ -132,18 +132,19 @@ func (r *Result) add(outcomes ...outcome) {
 // exemptionsOfSelected returns the exemptions of the valid contracts that are judged, as not needed so far.
 func exemptionsOfSelected(input *Input) map[*policy.Exemption]bool {
 	project.ParseAll(input.Selected)
-	isJudged := make(map[string]bool, len(input.Selected))
-	for _, u := range input.Selected {
-		if u.Contract() != nil {
-			isJudged[u.ID()] = true
+	byContract := map[string][]*policy.Exemption{}
+	for _, layer := range input.Settings.Layers {
+		for _, exemption := range layer.Exemptions {
+			byContract[exemption.ContractID] = append(byContract[exemption.ContractID], exemption)
 		}
 	}
 	needed := map[*policy.Exemption]bool{}
-	for _, layer := range input.Settings.Layers {
-		for _, exemption := range layer.Exemptions {
-			if isJudged[exemption.ContractID] {
-				needed[exemption] = false
-			}
+	for _, u := range input.Selected {
+		if u.Contract() == nil {
+			continue
+		}
+		for _, exemption := range byContract[u.ID()] {
+			needed[exemption] = false
 		}
 	}
 	return needed

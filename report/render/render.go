@@ -67,6 +67,9 @@ func Write(w io.Writer, name string, r *report.Report, options Options) error {
 // Plain returns text that stays on its line, and that neither a terminal nor a CI runner takes for a command.
 func Plain(text string) string {
 	dangerous := func(r rune) bool {
+		if ' ' <= r && r <= '~' {
+			return false
+		}
 		return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029' || r == '\uFFFE' || r == '\uFFFF'
 	}
 	if strings.ContainsFunc(text, dangerous) {

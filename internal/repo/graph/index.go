@@ -22,13 +22,20 @@ type index struct {
 func (g *Graph) newIndex(parsed []*project.Unit) *index {
 	x := &index{parsed: parsed, byID: make(map[string][]*project.Unit, len(parsed)), hasID: make(map[string]bool, len(parsed))}
 	for _, u := range parsed {
-		x.hasID[u.ID()] = true
 		if u.Contract() != nil {
 			x.contracts = append(x.contracts, u)
+		}
+	}
+	// Every check waits for the index, so its two parts are built side by side.
+	var byPlace sync.WaitGroup
+	byPlace.Go(func() { x.outputs = g.newPlaces(x.contracts, outputsOf) })
+	for _, u := range parsed {
+		x.hasID[u.ID()] = true
+		if u.Contract() != nil {
 			x.byID[u.ID()] = append(x.byID[u.ID()], u)
 		}
 	}
-	x.outputs = g.newPlaces(x.contracts, outputsOf)
+	byPlace.Wait()
 	x.inputs = sync.OnceValue(func() *places { return g.newPlaces(x.contracts, inputsOf) })
 	return x
 }

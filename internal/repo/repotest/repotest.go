@@ -126,6 +126,13 @@ func (f *Files) TakeRead() []string {
 	return names
 }
 
+// TimesRead counts the reads of a file since TakeRead was last called.
+func (f *Files) TimesRead(name string) int {
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	return len(slices.DeleteFunc(slices.Clone(f.read), func(other string) bool { return other != name }))
+}
+
 func (f *Files) List(folder string) ([]fs.DirEntry, error) { return f.entries.ReadDir(folder) }
 
 func (f *Files) ReadLink(name string) (string, error) { return f.entries.ReadLink(name) }
