@@ -20,12 +20,25 @@ type Cause struct {
 
 // Record adds a finding that the caller has made itself.
 func (r *Reader) Record(f report.Finding, cause Cause) {
+	if r.isFullOf(f.Code) {
+		return
+	}
 	if r.causes == nil {
 		r.causes = map[int]Cause{}
+		r.counts = map[report.Code]int{}
+	}
+	r.counts[f.Code]++
+	if r.isFullOf(f.Code) {
+		f = f.Code.At(f.Position, "the file has more than %d findings of this kind, and the rest are not listed", maxFindings).
+			Fix("Mend those that are listed, and check again.")
+		cause = Cause{}
 	}
 	r.causes[len(r.Findings)] = cause
 	r.Findings = append(r.Findings, f)
 }
 
-// CauseOf returns the cause of Findings[index]. It is zero for a finding that was appended directly.
+// isFullOf reports whether a finding already stands for all further ones of its code.
+func (r *Reader) isFullOf(code report.Code) bool { return r.counts[code] > maxFindings }
+
+// CauseOf returns the cause of Findings[index]. It is zero for a finding that was appended directly, or that stands for many.
 func (r *Reader) CauseOf(index int) Cause { return r.causes[index] }

@@ -15,6 +15,9 @@ const (
 	maxNodes = 1_000_000
 )
 
+// maxFindings bounds the findings of one code in one document. Each takes a hundred times the memory of its cause.
+const maxFindings = 10_000
+
 // largeText is the size beyond which goccy gets no text, since it needs some 400 bytes for each token.
 const largeText = 256 << 10
 

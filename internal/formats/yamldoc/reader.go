@@ -25,6 +25,7 @@ type Reader struct {
 	reported map[findingKey]bool
 	// causes is keyed by the index in Findings.
 	causes map[int]Cause
+	counts map[report.Code]int
 }
 
 type findingKey struct {
@@ -39,7 +40,7 @@ func Read(file string, data []byte, invalid report.Code) (*Reader, *Node) {
 	r := &Reader{File: file, Source: source, invalid: invalid, nodes: nodes, root: root}
 	for _, p := range problems {
 		at := report.Position{File: file, Line: p.Line, Column: p.Column}
-		r.Findings = append(r.Findings, invalid.At(at, "could not parse - %s", p.Reason).Fix("%s", p.Fix))
+		r.Record(invalid.At(at, "could not parse - %s", p.Reason).Fix("%s", p.Fix), Cause{})
 	}
 	if root != nil && root.Kind != Map {
 		r.Add(invalid, root, "could not parse - the file holds "+root.Kind.String()+", not a map of keys",
@@ -85,6 +86,9 @@ func (r *Reader) Add(code report.Code, n *Node, message, fix string) {
 }
 
 func (r *Reader) add(code report.Code, reason Reason, n *Node, message, fix string) {
+	if r.isFullOf(code) {
+		return
+	}
 	if r.reported == nil {
 		r.reported = map[findingKey]bool{}
 	}
