@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/invaract/invaract-lint/contract"
 	"github.com/invaract/invaract-lint/internal/parallel"
 	"github.com/invaract/invaract-lint/internal/repo/graph"
 	"github.com/invaract/invaract-lint/internal/repo/project"
@@ -52,6 +53,11 @@ func changedColumns(change report.Change, old, u *project.Unit) (columns []graph
 			declaration := graph.Declaration{Unit: u, Dataset: output}
 			columns = append(columns, graph.Column{Declaration: declaration, Field: change.Field})
 		}
+	}
+	if columns == nil && change.Dataset != "" {
+		// The job writes a place that its contract does not declare, by which the change is named. Others may still read it.
+		undeclared := &contract.Dataset{Output: true, Location: contract.Location(change.Dataset)}
+		columns = []graph.Column{{Declaration: graph.Declaration{Unit: u, Dataset: undeclared}, Field: change.Field}}
 	}
 	return columns
 }
