@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/invaract/invaract-lint/internal/calendar"
 	"github.com/invaract/invaract-lint/internal/formats/yamldoc"
 	"github.com/invaract/invaract-lint/internal/suggest"
 	"github.com/invaract/invaract-lint/report"
@@ -61,11 +62,11 @@ func (r reader) age(n *yamldoc.Node) int64 {
 
 // parseAge returns 0 for a text that is no age.
 func parseAge(text string) (seconds int64) {
-	for _, unit := range ageUnits {
-		digits, hasUnit := strings.CutSuffix(text, unit.suffix)
+	for _, unit := range calendar.AgeUnits {
+		digits, hasUnit := strings.CutSuffix(text, unit.Suffix)
 		count, err := strconv.ParseInt(strings.TrimSpace(digits), 10, 32)
 		if hasUnit && err == nil && count > 0 {
-			return count * unit.seconds
+			return count * unit.Seconds
 		}
 	}
 	return 0

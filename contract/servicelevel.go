@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/invaract/invaract-lint/internal/calendar"
 	"github.com/invaract/invaract-lint/report"
 )
 
@@ -41,12 +42,6 @@ type ServiceLevel struct {
 	Percent  bool
 	Position report.Position
 }
-
-// ageUnits lists the units of a maxAge, the longest first.
-var ageUnits = []struct {
-	suffix  string
-	seconds int64
-}{{"d", 24 * 60 * 60}, {"h", 60 * 60}, {"m", 60}, {"s", 1}}
 
 // String returns the level as reports label it, such as freshness(seen, maxAge=6h).
 func (l ServiceLevel) String() string {
@@ -90,9 +85,9 @@ func (l ServiceLevel) boundLabels(minKey, maxKey string) (labels []string) {
 // MaxAge returns the bound of a Freshness as it is written, in the longest unit that leaves no remainder.
 func (l ServiceLevel) MaxAge() string {
 	seconds := l.Max.Number().Num().Int64()
-	for _, unit := range ageUnits {
-		if seconds%unit.seconds == 0 {
-			return fmt.Sprint(seconds/unit.seconds, unit.suffix)
+	for _, unit := range calendar.AgeUnits {
+		if seconds%unit.Seconds == 0 {
+			return fmt.Sprint(seconds/unit.Seconds, unit.Suffix)
 		}
 	}
 	return ""

@@ -1,4 +1,4 @@
-// Package calendar counts days to the last day of an exemption, a waiver or a registration.
+// Package calendar counts days to the last day of an exemption, a waiver or a registration, and names the units of an age.
 package calendar
 
 import (
@@ -21,3 +21,9 @@ func DaysLeft(last, today time.Time) int {
 func Outlasts(last, other time.Time) bool {
 	return !other.IsZero() && (last.IsZero() || last.After(other))
 }
+
+// AgeUnits lists the units in which an age is written, the longest first.
+var AgeUnits = []struct {
+	Suffix  string
+	Seconds int64
+}{{"d", 24 * 60 * 60}, {"h", 60 * 60}, {"m", 60}, {"s", 1}}

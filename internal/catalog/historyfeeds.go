@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/repo/graph"
 	"github.com/invaract/invaract-lint/internal/role"
 	"github.com/invaract/invaract-lint/plans"
 	"github.com/invaract/invaract-lint/report"
@@ -22,7 +23,7 @@ func (s *scope) feeders(v *version) (feeders []plans.Step) {
 		switch {
 		case !slices.Contains(holders, step.Output):
 			others = append(others, step)
-		case overlaps(step.Field, s.field):
+		case graph.Overlaps(step.Field, s.field):
 			reached = append(reached, step)
 		}
 	}
@@ -32,7 +33,7 @@ func (s *scope) feeders(v *version) (feeders []plans.Step) {
 		for _, input := range reached[i].Inputs {
 			others = slices.DeleteFunc(others, func(other plans.Step) bool {
 				givesRows := other.Field == ""
-				givesValue := input.Role != role.Rows && overlaps(other.Field, input.Field)
+				givesValue := input.Role != role.Rows && graph.Overlaps(other.Field, input.Field)
 				feeds := (givesRows || givesValue) && placeOf(other.Output) == placeOf(input.Dataset)
 				if feeds {
 					reached = append(reached, other)
@@ -48,11 +49,6 @@ func (s *scope) feeders(v *version) (feeders []plans.Step) {
 // It cannot go by the dataset, since a change to an undeclared one may be put down to the contract's only output.
 func changesOneOf(steps []plans.Step, c report.Change) bool {
 	return !isOfSchema(c) && slices.ContainsFunc(steps, func(step plans.Step) bool {
-		return c.Field == "" || step.Field != "" && overlaps(step.Field, c.Field)
+		return c.Field == "" || step.Field != "" && graph.Overlaps(step.Field, c.Field)
 	})
-}
-
-// overlaps reports whether one field lies within the other. An empty one stands for all.
-func overlaps(a, b string) bool {
-	return a == "" || b == "" || isWithinField(a, b) || isWithinField(b, a)
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/repo/graph"
 	"github.com/invaract/invaract-lint/plans"
 	"github.com/invaract/invaract-lint/report"
 )
@@ -134,7 +135,7 @@ func (s *scope) bearsOn(c report.Change, holders, declared []*contract.Dataset, 
 	case !slices.ContainsFunc(holders, isChanged):
 		return false
 	}
-	return overlaps(c.Field, s.field)
+	return graph.Overlaps(c.Field, s.field)
 }
 
 // arrival describes what a readable version holds, where there is none to compare it with.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/calendar"
 	"github.com/invaract/invaract-lint/internal/values"
 	"github.com/invaract/invaract-lint/report"
 	"github.com/invaract/invaract-lint/report/render"
@@ -114,14 +115,11 @@ func (m *meter) staleness(now time.Time) string {
 func formatAge(micros int64) string {
 	seconds := (micros + microsPerSecond - 1) / microsPerSecond
 	var parts []string
-	for _, unit := range []struct {
-		suffix  string
-		seconds int64
-	}{{"d", 24 * 60 * 60}, {"h", 60 * 60}, {"m", 60}, {"s", 1}} {
-		if count := seconds / unit.seconds; count > 0 {
-			parts = append(parts, fmt.Sprint(count, unit.suffix))
+	for _, unit := range calendar.AgeUnits {
+		if count := seconds / unit.Seconds; count > 0 {
+			parts = append(parts, fmt.Sprint(count, unit.Suffix))
 		}
-		seconds %= unit.seconds
+		seconds %= unit.Seconds
 	}
 	return strings.Join(parts, " ")
 }

@@ -174,7 +174,7 @@ func (s *search) visit(w write) {
 // An input with neither a schema nor a plan is taken to read every field that there was before.
 func (g *Graph) reads(input Declaration, field string, isNew bool) bool {
 	for path, f := range input.Dataset.AllFields() {
-		if len(f.Properties) == 0 && overlaps(path, field) {
+		if len(f.Properties) == 0 && Overlaps(path, field) {
 			return true
 		}
 	}
@@ -182,6 +182,6 @@ func (g *Graph) reads(input Declaration, field string, isNew bool) bool {
 		return len(input.Dataset.Fields) == 0 && !isNew
 	}
 	return slices.ContainsFunc(g.Uses(input.Unit), func(use plans.Use) bool {
-		return use.Input == input.Dataset && overlaps(contract.FieldPath("", use.Name), field)
+		return use.Input == input.Dataset && Overlaps(contract.FieldPath("", use.Name), field)
 	})
 }

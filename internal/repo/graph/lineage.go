@@ -25,8 +25,8 @@ func named(datasets []*contract.Dataset, name string) (found []*contract.Dataset
 	return found
 }
 
-// overlaps reports whether one field is the other, or lies inside it. The empty path is the whole dataset.
-func overlaps(a, b string) bool {
+// Overlaps reports whether one field is the other, or lies inside it. The empty path is the whole dataset.
+func Overlaps(a, b string) bool {
 	outer := strings.ToLower(a)
 	inner := strings.ToLower(b)
 	if len(outer) > len(inner) {
@@ -63,7 +63,7 @@ func (l lineages) read(units []*project.Unit, g *Graph) {
 // derivedFrom returns the columns that a reader computes from a field of its input.
 func (l lineages) derivedFrom(reader Declaration, field string) (found []Column) {
 	isField := func(read plans.Source) bool {
-		return read.Dataset == reader.Dataset.Name && overlaps(read.Field, field)
+		return read.Dataset == reader.Dataset.Name && Overlaps(read.Field, field)
 	}
 	for _, written := range l[reader.Unit] {
 		if !slices.ContainsFunc(written.Sources, isField) {

@@ -129,5 +129,5 @@ func IsOn(tag plans.Tag, source plans.Source) bool {
 	for _, name := range tag.Path {
 		field = contract.FieldPath(field, name)
 	}
-	return tag.Dataset.Name == source.Dataset && overlaps(field, source.Field)
+	return tag.Dataset.Name == source.Dataset && Overlaps(field, source.Field)
 }
