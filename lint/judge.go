@@ -18,6 +18,7 @@ type judgement struct {
 // input returns what the checks need to judge some of the head's units, which it pairs with the base's.
 func (r *repository) input(settings *project.Settings, units, selected []*project.Unit, today time.Time) checks.Input {
 	input := checks.Input{View: r.head, Settings: settings, Today: today, Units: units, Selected: selected}
+	input.MostReaders = r.mostReaders
 	if r.staged != nil {
 		last := r.staged.Last(settings, r.cache)
 		input.Step = &checks.Step{Before: last, Edited: slices.Concat(r.staged.TouchedIn(last), r.staged.TouchedIn(r.head))}

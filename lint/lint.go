@@ -38,6 +38,9 @@ type Options struct {
 	NewOnly bool
 	// PolicyFromBase also judges the contracts that the change touches by the base's policy and config.
 	PolicyFromBase bool
+	// MostReaders, unless it is 0, leaves each change only so many of its readers: the first by id.
+	// A change can reach every contract, so to list all for each takes memory that grows with the square.
+	MostReaders int
 	// Getenv gives the variables in which a CI system names the base. If it is nil, there are none.
 	Getenv func(name string) string
 

@@ -23,6 +23,8 @@ type repository struct {
 	base *baseline.Baseline
 	// cache is shared by all views. It may be nil.
 	cache *project.Cache
+	// mostReaders is that of the options.
+	mostReaders int
 }
 
 // headFiles returns the working tree, or else the index and what it touches.
@@ -56,7 +58,7 @@ func load(files *source.FS, staged *baseline.Staged, options Options, result *re
 	if head == nil {
 		return nil
 	}
-	repo := &repository{head: head, staged: staged, cache: cache}
+	repo := &repository{head: head, staged: staged, cache: cache, mostReaders: options.MostReaders}
 	onSettings := checks.OnSettings(checks.Input{View: head, Settings: head.Settings, Today: options.Today})
 	result.Findings = append(result.Findings, onSettings...)
 

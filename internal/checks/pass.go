@@ -26,6 +26,8 @@ type Input struct {
 	ByBase bool
 	// Step, if set, is the change for which the units were selected. What it does to the others is reported too.
 	Step *Step
+	// MostReaders, unless it is 0, leaves each change only so many of its readers.
+	MostReaders int
 }
 
 // Base is the earlier state of the repository.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
-	"github.com/invaract/invaract-lint/internal/parallel"
 	"github.com/invaract/invaract-lint/internal/repo/graph"
 	"github.com/invaract/invaract-lint/internal/repo/project"
 	"github.com/invaract/invaract-lint/report"
@@ -25,21 +24,22 @@ func addReaders(changes []report.Change, g *graph.Graph, input *Input) {
 		u := byFile[change.File]
 		starts[i] = graph.Change{Columns: changedColumns(change, input.earlier(u), u), IsNew: change.Additive}
 	}
-	readers := g.Downstream(starts)
-	parallel.For(len(changes), func(i int) { setReaders(&changes[i], readers[i]) })
+	g.Downstream(starts, func(i int, readers []graph.Reader) {
+		slices.SortFunc(readers, func(a, b graph.Reader) int { return strings.Compare(a.Unit.ID(), b.Unit.ID()) })
+		if input.MostReaders > 0 {
+			readers = readers[:min(len(readers), input.MostReaders)]
+		}
+		setReaders(&changes[i], readers)
+	})
 }
 
-// setReaders lists the readers of a change by their ids.
 func setReaders(change *report.Change, readers []graph.Reader) {
 	change.Readers = slices.Grow(change.Readers, len(readers))
+	change.Affects = make([]string, 0, len(readers))
 	for _, reader := range readers {
 		c := reader.Unit.Contract()
 		change.Readers = append(change.Readers, report.Reader{Contract: c.ID, Owner: c.Owner(), Via: reader.Via.ID()})
-	}
-	slices.SortFunc(change.Readers, func(a, b report.Reader) int { return strings.Compare(a.Contract, b.Contract) })
-	change.Affects = make([]string, len(readers))
-	for i, reader := range change.Readers {
-		change.Affects[i] = reader.Contract
+		change.Affects = append(change.Affects, c.ID)
 	}
 }
 

@@ -27,3 +27,19 @@ func TestAChangeToAnUndeclaredPlaceNamesItsReaders(t *testing.T) {
 		t.Errorf("got %+v", changes)
 	}
 }
+
+func TestMostReadersKeepsTheFirstByID(t *testing.T) {
+	base := tree{
+		"1.yaml": repotest.Contract("producer", "gold.a"),
+		"2.yaml": repotest.Contract("z", "gold.z", "gold.a"),
+		"3.yaml": repotest.Contract("y", "gold.y", "gold.a"),
+		"4.yaml": repotest.Contract("x", "gold.x", "gold.a"),
+	}
+	input := inputFor(t, base, base.Replace(t, "1.yaml", "type: long", "type: string"))
+	for most, want := range map[int][]string{0: {"x", "y", "z"}, 2: {"x", "y"}} {
+		input.MostReaders = most
+		if got := OnContracts(input).Changes[0].Affects; !slices.Equal(got, want) {
+			t.Errorf("with %d: got %v, want %v", most, got, want)
+		}
+	}
+}

@@ -50,6 +50,9 @@ func (c *checkCommand) Run(a *app) error {
 	options.Staged = c.Staged
 	options.NewOnly = c.NewOnly
 	options.PolicyFromBase = c.PolicyFrom == "base"
+	if c.isOnlyText() {
+		options.MostReaders = mostReadersInText
+	}
 	collectForCheck()
 	result, err := lint.Run(options)
 	if err == nil && c.Staged && outsideCommit() && len(result.Contracts) == 0 && result.Count(report.Error) == 0 {

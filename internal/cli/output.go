@@ -31,6 +31,11 @@ func (o *outputFlags) check() error {
 	return nil
 }
 
+// mostReadersInText is more readers than the text names for one change, even if each id is one letter.
+const mostReadersInText = 700
+
+func (o *outputFlags) isOnlyText() bool { return o.Format == "text" && o.Output == nil }
+
 // reportFiles returns the files of --output.
 func (o *outputFlags) reportFiles() (files []overwrite.Output) {
 	for _, output := range o.Output {

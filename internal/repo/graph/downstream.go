@@ -3,8 +3,10 @@ package graph
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/parallel"
 	"github.com/invaract/invaract-lint/internal/repo/project"
 	"github.com/invaract/invaract-lint/plans"
 )
@@ -19,9 +21,10 @@ type Change struct {
 // Reader is a contract that a change reaches. It reads an output of Via.
 type Reader struct{ Unit, Via *project.Unit }
 
-// Downstream returns, for each change, the other contracts that read its columns: directly, or through the
+// Downstream finds, for each change, the other contracts that read its columns: directly, or through the
 // columns that further jobs derive from them. The nearest come first.
-func (g *Graph) Downstream(changes []Change) [][]Reader {
+// It hands them to found, from several goroutines. Together they can be very many, so found may change a list but not keep it.
+func (g *Graph) Downstream(changes []Change, found func(change int, readers []Reader)) {
 	web := &columnWeb{graph: g, nodes: map[nodeKey]*node{}, lineages: lineages{}, numbers: map[string]int{}}
 	starts := make([][]write, len(changes))
 	for i, change := range changes {
@@ -30,12 +33,14 @@ func (g *Graph) Downstream(changes []Change) [][]Reader {
 	for len(web.unlinked) > 0 {
 		web.link()
 	}
-	readers := make([][]Reader, len(changes))
-	s := search{visited: map[*node]bool{}, numbers: web.numbers, isListed: make([]bool, len(web.numbers))}
-	for i := range changes {
-		readers[i] = s.readersFrom(starts[i])
-	}
-	return readers
+	searches := sync.Pool{New: func() any {
+		return &search{visited: map[*node]bool{}, numbers: web.numbers, isListed: make([]bool, len(web.numbers))}
+	}}
+	parallel.For(len(changes), func(i int) {
+		s, _ := searches.Get().(*search)
+		defer searches.Put(s)
+		found(i, s.readersFrom(starts[i]))
+	})
 }
 
 // columnWeb links columns to their readers. Each link is worked out once, however many changes pass along it.
@@ -156,7 +161,7 @@ func (s *search) readersFrom(starts []write) []Reader {
 			s.visit(next)
 		}
 	}
-	return append([]Reader(nil), s.readers...)
+	return s.readers
 }
 
 func (s *search) visit(w write) {

@@ -106,6 +106,12 @@ func TestAroundLeavesOutWhatCannotBeANeighbour(t *testing.T) {
 	expect(t, "neighbours", idsOf(around.Contracts()), "centre", "producer", "reader", "former")
 }
 
+func downstream(view *project.View, changes ...graph.Change) [][]graph.Reader {
+	all := make([][]graph.Reader, len(changes))
+	graphOf(view).Downstream(changes, func(i int, readers []graph.Reader) { all[i] = slices.Clone(readers) })
+	return all
+}
+
 func TestDownstreamFollowsOnlyTheColumnsThatDerive(t *testing.T) {
 	view := repotest.Shop(t).Load(t, nil)
 	for field, want := range map[string][]string{
@@ -115,7 +121,7 @@ func TestDownstreamFollowsOnlyTheColumnsThatDerive(t *testing.T) {
 	} {
 		change := graph.Change{Columns: []graph.Column{column(t, view, "orders", field)}}
 		var got []string
-		for _, reader := range graphOf(view).Downstream([]graph.Change{change})[0] {
+		for _, reader := range downstream(view, change)[0] {
 			got = append(got, reader.Unit.ID()+" via "+reader.Via.ID())
 		}
 		expect(t, field, got, want...)
@@ -131,7 +137,7 @@ func TestASearchEndsInACircle(t *testing.T) {
 		Replace(t, "contracts/sales/order_values.plan.json", `"name": "value"`, `"name": "amount"`)
 	view := tree.Load(t, nil)
 	start := column(t, view, "orders", "amount")
-	readers := graphOf(view).Downstream([]graph.Change{{Columns: []graph.Column{start}}})[0]
+	readers := downstream(view, graph.Change{Columns: []graph.Column{start}})[0]
 	if len(readers) != 1 {
 		t.Errorf("got %d readers, want one", len(readers))
 	}
@@ -161,12 +167,12 @@ func TestChangesThatShareAPathGetTheReadersOfEachAlone(t *testing.T) {
 		{Columns: amount, IsNew: true},
 		{Columns: amount},
 	}
-	together := graphOf(view).Downstream(changes)
+	together := downstream(view, changes...)
 	if len(together[0]) == 0 {
 		t.Fatal("nothing reads the amount")
 	}
 	for i, change := range changes {
-		if alone := graphOf(view).Downstream([]graph.Change{change})[0]; !slices.Equal(together[i], alone) {
+		if alone := downstream(view, change)[0]; !slices.Equal(together[i], alone) {
 			t.Errorf("change %d: got %v, want %v", i, together[i], alone)
 		}
 	}
