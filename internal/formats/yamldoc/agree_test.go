@@ -64,30 +64,6 @@ func TestScannerAgreesOnGeneratedDocuments(t *testing.T) {
 	}
 }
 
-// A directive sends any document to goccy, which must then give the scanner's values or none.
-func TestGoccyMisreadsNothingThatReachesIt(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	read := 0
-	for range 10_000 {
-		text := generate(random)
-		want, _, _ := scan(text, new(arena))
-		if want == nil {
-			continue
-		}
-		got, _ := Parse([]byte("%TAG !e! tag:example.com,2000:\n---\n" + text))
-		if got == nil {
-			continue
-		}
-		read++
-		if !sameValue(*got, *want) {
-			t.Fatalf("%q: got %s, want %s", text, dump(got), dump(want))
-		}
-	}
-	if read < 1000 {
-		t.Errorf("goccy read only %d documents", read)
-	}
-}
-
 func generate(random *rand.Rand) string {
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	key := func() string {

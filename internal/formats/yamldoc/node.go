@@ -106,7 +106,7 @@ func parseText(text string, nodes *arena) (*Node, []*Error) {
 	}
 	root, repeated, stopped := scan(text, nodes)
 	if stopped != nil {
-		return stopped.handOver(text)
+		return nil, stopped.problems(text)
 	}
 	return root, repeated
 }

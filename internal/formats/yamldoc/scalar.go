@@ -105,8 +105,8 @@ func (n *Node) float() (float64, bool) {
 	if !n.mayBeNumber() {
 		return 0, false
 	}
-	switch strings.TrimPrefix(n.Text, "+") {
-	case ".inf", ".Inf", ".INF":
+	switch n.Text {
+	case ".inf", ".Inf", ".INF", "+.inf", "+.Inf", "+.INF":
 		return math.Inf(1), true
 	case "-.inf", "-.Inf", "-.INF":
 		return math.Inf(-1), true

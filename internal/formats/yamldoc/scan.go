@@ -1,8 +1,8 @@
 package yamldoc
 
 import (
+	"regexp"
 	"slices"
-	"strings"
 )
 
 // scanner reads the YAML that people and dumpers write, many times faster than goccy.
@@ -22,12 +22,11 @@ type scanner struct {
 	anchors               map[string]*built
 	repeated              []*Error
 	stop                  *stop
-	isLarge               bool
 }
 
 // scan returns a tree and its repeated keys, or else why it stopped.
 func scan(text string, nodes *arena) (*Node, []*Error, *stop) {
-	s := scanner{source: newSource(text), arena: nodes, isLarge: len(text) > largeText}
+	s := scanner{source: newSource(text), arena: nodes}
 	var root Node
 	if !s.document(&root) || s.stop != nil {
 		return nil, nil, s.stop
@@ -55,20 +54,22 @@ func (s *scanner) document(root *Node) bool {
 	return s.line == "" || s.refuse(secondDocument(s.here()))
 }
 
-// directives passes a %YAML line. It leaves any other to goccy, unless the text is too large for that.
-// No directive changes what either of them reads.
+// directive matches a line such as %YAML 1.1, and not one such as %rules: [], in which the % is a slip.
+var directive = regexp.MustCompile(`^%[\w-]+([ \t]|$)`)
+
+// directives passes the lines that start with %. None of them changes what a contract means.
 func (s *scanner) directives() bool {
 	if s.peek(0) != '%' {
 		return true
 	}
 	first := s.here()
 	for s.indent == 0 && s.peek(0) == '%' {
-		if strings.Fields(s.line)[0] != "%YAML" && !s.isLarge {
-			return s.leave()
+		if !directive.MatchString(s.line) {
+			return s.refuse(badDirective.at(s.here()))
 		}
 		s.nextLine()
 	}
-	return s.atDocumentMarker() || s.mistake(first, strayDirective)
+	return s.atDocumentMarker() || s.refuse(strayDirective.at(first))
 }
 
 // skipDocumentMarkers passes each --- and ..., and reports whether it ended on the line of one.

@@ -2,7 +2,6 @@ package yamldoc
 
 // stop says where and why the scanner gave up.
 type stop struct {
-	// problem is nil for an unusualStop.
 	problem *Error
 	kind    stopKind
 }
@@ -14,8 +13,6 @@ const (
 	finalStop stopKind = iota
 	// syntaxStop is text that is not YAML.
 	syntaxStop
-	// unusualStop is YAML that the scanner does not know.
-	unusualStop
 )
 
 // halt keeps the first reason to stop. It returns false, for the scanner's methods to pass on.
@@ -29,22 +26,16 @@ func (s *scanner) halt(problem *Error, kind stopKind) bool {
 func (s *scanner) refuse(problem *Error) bool       { return s.halt(problem, finalStop) }
 func (s *scanner) mistake(at Point, w wording) bool { return s.halt(w.at(at), syntaxStop) }
 
-// leave stops at YAML that is for goccy to read.
-func (s *scanner) leave() bool { return s.halt(nil, unusualStop) }
-
-// handOver has goccy read a text that the scanner does not know, or word the mistake that it found.
-func (s *stop) handOver(text string) (*Node, []*Error) {
-	if s.kind == unusualStop {
-		return parseGeneral(text)
-	}
+// problems returns the reason to stop, in goccy's words if it finds the same mistake.
+func (s *stop) problems(text string) []*Error {
 	if s.kind == syntaxStop && len(text) <= largeText {
 		// goccy accepts some mistakes, and finds others only further on.
 		if root, problems := parseGeneral(text); root == nil && problems[0].Line == s.problem.Line {
-			return nil, problems
+			return problems
 		}
 	}
 	if s.kind == syntaxStop || hasConflictMarker(text) {
-		return nil, []*Error{withCause(s.problem, text)}
+		return []*Error{withCause(s.problem, text)}
 	}
-	return nil, []*Error{s.problem}
+	return []*Error{s.problem}
 }

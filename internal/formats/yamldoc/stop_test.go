@@ -87,11 +87,16 @@ func TestAliasesCountTowardsTheDepth(t *testing.T) {
 	})
 }
 
-func TestADirectiveSendsNoLargeTextToGoccy(t *testing.T) {
-	text := "%TAG !e! tag:example.com,2000:\n---\n" + wrapped
-	want, _ := Parse([]byte(text))
-	got, _, stopped := scan(text+"#"+strings.Repeat(" ", largeText), new(arena))
-	if stopped != nil || dump(got) != dump(want) {
-		t.Errorf("got %v, want the scanner to read %s", stopped, dump(want))
+func TestOnlyADirectiveMayStartWithAPercentSign(t *testing.T) {
+	if root, problems := Parse([]byte("%YAML 1.1\n%TAG !e! tag:example.com,2000:\n---\na: b\n")); root.Get("a").String() != "b" {
+		t.Errorf("got %v, want the directives to be skipped", problems)
+	}
+	for _, text := range []string{
+		"%rules: [a]\nid: b\n", "%rules: [a]\n---\nid: b\n", "% a comment\nid: b\n", "%rules a\nid: b\n",
+		"%TAG !e! tag:example.com,2000:\n---\na: [b, c}]\n",
+	} {
+		if root, _ := Parse([]byte(text)); root != nil {
+			t.Errorf("%q was read as %s", text, dump(root))
+		}
 	}
 }

@@ -29,7 +29,8 @@ var (
 	questionMark   = wording{"inside brackets, YAML 1.1 takes this '?' for the mark of a key, and YAML 1.2 for text", "Put the text in quotes."}
 	markedAlias    = wording{"an alias cannot have an anchor or a tag", "Remove the anchor or the tag."}
 	tabIndent      = wording{"a tab is used for indentation, which YAML forbids", "Indent with spaces."}
-	strayDirective = wording{"no '---' follows the directive", "Add a line with '---' below it."}
+	strayDirective = wording{"no '---' follows the directive", "Add a line with '---' below it, or remove the %."}
+	badDirective   = wording{"a line that starts with % must be a directive, such as %YAML 1.1", "Remove the %, or start a comment with #."}
 	emptyKey       = wording{"no key stands before this colon", "Add the key, or write an empty one as \"\"."}
 )
 
