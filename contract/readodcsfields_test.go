@@ -96,7 +96,7 @@ func TestAnODCSPropertyIsMappedOrListed(t *testing.T) {
 		{"logicalType: timestamp, logicalTypeOptions: {format: date-time}", "p timestamp"},
 		{"logicalType: string, enum: [{value: NO}, {value: 1}, {value: null}]", "p string oneOf(NO, 1)"},
 		{"physicalType: int, enum: [{value: a}]", "p integer; NOT an enum whose values are not all of the type integer (calls.p)"},
-		{"logicalType: string, enum: [{value: a, tags: [health]}, {value: b}]", "p string [health] oneOf(a, b)"},
+		{"logicalType: string, enum: [{value: a, tags: [health]}, {value: b}]", "p string oneOf(a, b); NOT the tags of an enum's entries (calls.p)"},
 		{"logicalType: string, tags: pii", "p string [pii]"},
 		{"logicalType: string, relationships: [{to: ships.id}]", "p string; NOT relationships (calls.p)"},
 		{"physicalType: int, semanticType: measure", "p integer; NOT how a measure is aggregated (calls.p)"},
@@ -108,6 +108,11 @@ func TestAnODCSPropertyIsMappedOrListed(t *testing.T) {
 		{"physicalType: ARRAY<INT>, items: {logicalType: integer}", "p array<integer>"},
 		{"physicalType: array<varchar(3)>", "p array<string>; NOT the lengths inside array<varchar(3)> (calls.p)"},
 		{"physicalType: 'struct<a:map<int,char(2)>>'", "p struct<a:map<integer,string>>; NOT the lengths inside struct<a:map<int,char(2)>> (calls.p)"},
+		{
+			"physicalType: 'struct<a:char(2)>', properties: [{name: a, logicalType: string}]",
+			"p struct<a:string>; p.a string; NOT the lengths inside struct<a:char(2)> (calls.p)",
+		},
+		{"physicalType: array<int>, logicalType: date", "p array<integer>; NOT the logical type date of what is stored as array<integer> (calls.p)"},
 		{"physicalType: array<int>, logicalType: array", "p array<integer>"},
 		{"physicalType: array<int>, items: {description: untyped}", "p array<integer>; NOT the type of a property without a known one, which counts as a string (calls.p)"},
 		{"physicalType: 'map<string,int>', logicalType: object", "p map<string,integer>"},
@@ -130,6 +135,23 @@ func TestAnODCSPropertyIsMappedOrListed(t *testing.T) {
 	} {
 		if got := outlineOf(odcsOutputs(t, withProperty(test[0]))[0]); got != test[1] {
 			t.Errorf("%s:\n got %s\nwant %s", test[0], got, test[1])
+		}
+	}
+}
+
+func TestOnlyAnotherLengthInsideATypeIsAChange(t *testing.T) {
+	parse := func(keys string) *Contract {
+		c, _ := Parse("calls.yaml", []byte(odcsHeader+withProperty(keys)))
+		return c
+	}
+	before := parse("logicalType: array, physicalType: 'struct<a:varchar(3),b:int>'")
+	for keys, want := range map[string]bool{
+		"logicalType: array, physicalType: 'STRUCT<a: VARCHAR(3), b: integer>'": false,
+		"logicalType: object, physicalType: 'struct<a:varchar(3),b:int>'":       false,
+		"logicalType: array, physicalType: 'struct<a:varchar(30),b:int>'":       true,
+	} {
+		if changes, _ := parse(keys).Compare(before); len(changes) > 0 != want {
+			t.Errorf("%s: got %v", keys, changes)
 		}
 	}
 }

@@ -80,8 +80,10 @@ func (c *converter) readEnum(f *field) {
 	var given []*node
 	for entry := range enum.All {
 		given = append(given, cmp.Or(entry.Entry("value"), entry))
-		// Any row may have that value, so its tags are the field's.
-		f.tags = append(f.tags, c.tags(entry.Get("tags"), f.place)...)
+		// The standard's own example sorts values by their tags, as in "terminal", so they are no sensitivity tags.
+		if len(c.scalars(entry.Get("tags"))) > 0 {
+			c.omit(f.place, "the tags of an enum's entries")
+		}
 	}
 	// Whether NULL is allowed is for 'required' to say.
 	given = slices.DeleteFunc(given, func(value *node) bool { return value.Kind == yamldoc.Null })

@@ -2,6 +2,7 @@ package odcs
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -40,33 +41,39 @@ func (c *converter) readContainer(f *field) bool {
 		return false
 	}
 
+	if isSpelled {
+		c.omitLengths(f, spelled)
+	}
 	// A physical type says more than logical ones do, unless the members have rules of their own to carry.
 	switch {
 	case isSpelled && f.members == nil:
-		c.takePhysicalType(f, spelled)
+		c.takePhysicalType(f, spelled.dataType)
 	case !isSpelled && f.members == nil && strings.ContainsAny(f.physicalType(), "<["):
 		c.omitPhysicalType(f)
 	}
 	return true
 }
 
-// takePhysicalType gives a container the type that it spells, and lists what that leaves unchecked.
-func (c *converter) takePhysicalType(f *field, spelled dataType) {
-	if spelled.maxLength > 0 {
-		c.omitPromise(f.place, "physicalType: "+strings.ToLower(f.physicalType()), "the lengths inside "+f.physicalType())
+// omitLengths lists the lengths inside a physical type, as one promise for all its spellings.
+func (c *converter) omitLengths(f *field, spelled spelledType) {
+	lengths := slices.DeleteFunc(slices.Clone(spelled.lengths), func(length int) bool { return length == 0 })
+	if len(lengths) > 0 {
+		c.omitPromise(f.place, fmt.Sprint("the lengths ", lengths, " inside its type"), "the lengths inside "+f.physicalType())
 	}
-	if !f.isContainedIn(spelled) {
-		promise := valuesOf(f.property, "logicalType") + " of " + f.typeName
-		c.omitPromise(f.place, promise, "the logical type "+f.typeName+" of what is stored as "+spelled.typeName)
-	}
-	f.dataType = dataType{typeName: spelled.typeName}
 }
 
-// isContainedIn is isEnsuredBy for a container, which may leave the types of its elements open, or all of its own.
-func (t dataType) isContainedIn(stored dataType) bool {
+// takePhysicalType gives a container the type that it is stored as, and says so if that is not its logical one.
+func (c *converter) takePhysicalType(f *field, stored dataType) {
+	logical := cmp.Or(f.dataType, logicalTypes[f.logicalType()])
+	if logical.typeName != "" && !logical.isEnsuredInsideBy(stored) {
+		c.omit(f.place, "the logical type %s of what is stored as %s", logical.typeName, stored.typeName)
+	}
+	f.dataType = stored
+}
+
+// isEnsuredInsideBy is isEnsuredBy for a type that may hold others. Elements that it does not spell may be of any type.
+func (t dataType) isEnsuredInsideBy(stored dataType) bool {
 	switch {
-	case t.typeName == "":
-		return true
 	case !t.isContainer():
 		return t.isEnsuredBy(stored)
 	case t.is("struct"): // ODCS before v3.2 has only object for a map too
@@ -74,7 +81,7 @@ func (t dataType) isContainedIn(stored dataType) bool {
 	case t.elements() == nil:
 		return t.keyword() == stored.keyword()
 	}
-	return slices.EqualFunc(t.elements(), stored.elements(), dataType.isContainedIn)
+	return slices.EqualFunc(t.elements(), stored.elements(), dataType.isEnsuredInsideBy)
 }
 
 func (c *converter) readItems(f *field, items *node) {

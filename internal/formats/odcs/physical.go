@@ -33,23 +33,30 @@ var (
 	plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 )
 
-// nestedType maps a physical type such as ARRAY<INT64> or text[]. Its maxLength is that of some text inside it.
-func (c *converter) nestedType(physical string) (_ dataType, ok bool) {
+// spelledType is a physical type that may hold others.
+type spelledType struct {
+	dataType
+	// lengths holds the maxLength of each type inside that holds no others, in order.
+	lengths []int
+}
+
+// nestedType maps a physical type such as ARRAY<INT64> or text[].
+func (c *converter) nestedType(physical string) (_ spelledType, ok bool) {
 	isNested := strings.HasSuffix(physical, ">") && nested.MatchString(physical)
 	if !isNested && !strings.HasSuffix(physical, "[]") {
-		return dataType{}, false
+		return spelledType{}, false
 	}
 	if t, ok := c.mapType(physical, 0); ok {
 		return t, true
 	}
 	// Spark's own syntax has more, such as NOT NULL, and a contract can spell all that.
-	return dataType{typeName: physical}, c.dialect == spark && isNested
+	return spelledType{dataType: dataType{typeName: physical}}, c.dialect == spark && isNested
 }
 
-func (c *converter) mapType(text string, depth int) (t dataType, ok bool) {
+func (c *converter) mapType(text string, depth int) (t spelledType, ok bool) {
 	const deepest = 30
 	if depth > deepest {
-		return dataType{}, false
+		return t, false
 	}
 	text = strings.TrimSpace(text)
 	if element, isArray := strings.CutSuffix(text, "[]"); isArray {
@@ -60,7 +67,9 @@ func (c *converter) mapType(text string, depth int) (t dataType, ok bool) {
 	match := nested.FindStringSubmatch(text)
 	if match == nil {
 		stored, isKnown := sqltypes.Map(text, c.dialect)
-		return dataType{typeName: stored.Name, maxLength: stored.MaxLength}, isKnown && stored.Guessed == ""
+		t.typeName = stored.Name
+		t.lengths = []int{stored.MaxLength}
+		return t, isKnown && stored.Guessed == ""
 	}
 	keyword, parts := strings.ToLower(match[1]), splitAtCommas(match[2])
 	for i, part := range parts {
@@ -68,16 +77,16 @@ func (c *converter) mapType(text string, depth int) (t dataType, ok bool) {
 		if keyword == "struct" {
 			named := member.FindStringSubmatch(strings.TrimSpace(part))
 			if named == nil {
-				return dataType{}, false
+				return t, false
 			}
 			label, part = named[1]+":", named[2]
 		}
 		inner, ok := c.mapType(part, depth+1)
 		if !ok {
-			return dataType{}, false
+			return t, false
 		}
 		parts[i] = label + inner.typeName
-		t.maxLength = max(t.maxLength, inner.maxLength)
+		t.lengths = append(t.lengths, inner.lengths...)
 	}
 	t.typeName = keyword + "<" + strings.Join(parts, ",") + ">"
 	return t, true
