@@ -92,6 +92,7 @@ func check(repo *repository, options Options, result *report.Report) bool {
 	result.DataQuality = head.Proofs
 	result.Changes = head.Changes
 	result.Findings = append(result.Findings, repo.foreignRoots()...)
+	result.Findings = append(result.Findings, repo.lackedFiles()...)
 	if repo.staged == nil || repo.staged.TouchesSettings(repo.head.Settings) {
 		result.Findings = append(result.Findings, checks.OnSettingsChange(head.Input)...)
 	}

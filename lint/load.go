@@ -154,6 +154,16 @@ func (r *repository) foreignRoots() (findings []report.Finding) {
 	return findings
 }
 
+// lackedFiles warns if a partial clone lacks a file of the index that was searched for the neighbours of a staged contract.
+func (r *repository) lackedFiles() []report.Finding {
+	if r.staged == nil || r.head.MissingObject() == nil {
+		return nil
+	}
+	const message = "this partial clone lacks some contracts, so what the commit does to them was not checked"
+	f := report.PathUnchecked.At(report.Position{File: cmp.Or(r.head.Settings.Roots[0].Shown, ".")}, message)
+	return []report.Finding{f.Fix("Add the folders of all contracts with 'git sparse-checkout add', or leave those checks to CI.")}
+}
+
 func noContracts(settings *project.Settings) report.Finding {
 	var paths []string
 	for _, root := range settings.Roots {

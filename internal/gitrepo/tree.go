@@ -40,7 +40,8 @@ func (r *Repo) EmptyTree() *Tree { return &Tree{repo: r, root: newFolder(".")} }
 
 func (t *Tree) list(dir *entry) (entries, error) {
 	dir.once.Do(func() {
-		if dir.id == "" || dir.mode != modeDir {
+		isOfIndex := dir.id == "" // and so has its children already
+		if isOfIndex || dir.mode != modeDir {
 			return
 		}
 		var o object

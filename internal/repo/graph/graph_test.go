@@ -69,6 +69,7 @@ func TestASearchOfTheTextFindsWhatParsingAllDoes(t *testing.T) {
 	locations := []contract.Location{
 		"lake/orders/v1", "lake/parcels/v1", "lake/v1", "${root}/orders/v1", "${root}/v1", "lake/${table}/v1", "lake/*/v1",
 		`lake\orders\v1`, "lake/./orders//v1/day=1", "lake/orders/v1/eu", "s3://lake/v1", "s3a://lake/v1", "s3://${bucket}/v1",
+		"lake/eu,us/v1", "lake/eu,*/v1", "lake/eu,us", "lake/eu,*",
 	}
 	tree := repotest.Tree{}
 	for i, location := range locations {

@@ -92,8 +92,9 @@ func (g *Graph) searchFor(clues []clue) {
 }
 
 // unbrokenStart returns the start of a text that YAML writes in one piece. It may fold a line at a space, and it doubles a quote.
+// It also ends at a comma, beyond which a search sees no pattern.
 func unbrokenStart(text string) string {
-	isBreak := func(r rune) bool { return r == '\'' || unicode.IsSpace(r) }
+	isBreak := func(r rune) bool { return r == '\'' || r == ',' || unicode.IsSpace(r) }
 	if end := strings.IndexFunc(text, isBreak); end >= 0 {
 		return text[:end]
 	}

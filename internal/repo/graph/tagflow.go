@@ -83,17 +83,20 @@ func (f *tagFlow) isMet(u *project.Unit) bool {
 func (f *tagFlow) appendSuppliers(order []*project.Unit, u *project.Unit) []*project.Unit {
 	for _, dataset := range u.Contract().Datasets() {
 		place := f.graph.recordedWriters(Declaration{Unit: u, Dataset: dataset})
-		for i := f.firstUnmet(place); i < len(place.outputs); i = max(i+1, f.firstUnmet(place)) {
-			if writer := place.outputs[i].Unit; writer != u {
+		next := f.skipMet(place)
+		for next < len(place.outputs) {
+			if writer := place.outputs[next].Unit; writer != u {
 				order = f.appendUnmet(order, writer)
 			}
+			// That may have met the later writers too.
+			next = max(next+1, f.skipMet(place))
 		}
 	}
 	return order
 }
 
-// firstUnmet returns the index of a place's first writer that was not met, or else their number.
-func (f *tagFlow) firstUnmet(place *writers) int {
+// skipMet brings metWriters up to date for a place, and returns it.
+func (f *tagFlow) skipMet(place *writers) int {
 	first := f.metWriters[place]
 	for first < len(place.outputs) && f.isMet(place.outputs[first].Unit) {
 		first++

@@ -72,7 +72,9 @@ func appendReadings(text []byte) []byte {
 	unescaped := yamldoc.Unescape(text[lineStart:])
 	text = append(text, '\n')
 	text = append(text, unescaped...)
-	slashed := bytes.ReplaceAll(text[lineStart:], []byte(`\`), []byte("/"))
+	// An escape can spell a backslash too, so both readings so far get their slashes.
+	bothReadings := text[lineStart:]
+	slashed := bytes.ReplaceAll(bothReadings, []byte(`\`), []byte("/"))
 	text = append(text, '\n')
 	return append(text, slashed...)
 }
