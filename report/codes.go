@@ -101,6 +101,7 @@ const (
 	OutputCSVOptionsMismatch         Code = "OUTPUT_CSV_OPTIONS_MISMATCH"
 	MissingOutputCatalogRegistration Code = "MISSING_OUTPUT_CATALOG_REGISTRATION"
 	OutputCatalogMismatch            Code = "OUTPUT_CATALOG_MISMATCH"
+	ProofLost                        Code = "PROOF_LOST"
 	DataQualityViolation             Code = "DATA_QUALITY_VIOLATION"
 	RoleConsistencyViolation         Code = "ROLE_CONSISTENCY_VIOLATION"
 	SensitivityUndeclared            Code = "SENSITIVITY_UNDECLARED"

@@ -7,12 +7,14 @@ import (
 	"github.com/invaract/invaract-lint/internal/repo/project"
 	"github.com/invaract/invaract-lint/internal/rulespec"
 	"github.com/invaract/invaract-lint/plans"
+	"github.com/invaract/invaract-lint/report"
 )
 
-// verification passes on what the verifier makes of the plan and its contract.
+// verification passes on what the verifier makes of the plan and its contract, and says which proofs a change has lost.
 var verification = &Check{
 	Name:  "verification",
 	Scope: EachContract,
+	Codes: []report.Code{report.ProofLost},
 	Run:   checkPlan,
 }
 
@@ -35,6 +37,7 @@ func checkPlan(p *Pass) {
 	findings, proofs := plan.Verify(p.Graph.Contract(p.Unit), settings)
 	p.Report(findings...)
 	p.found.proofs = proofs
+	reportLostProofs(p, proofs)
 }
 
 // withTwins returns the rules, in which each of a custom type has the expression that the config gives to its type.
