@@ -143,6 +143,10 @@ func listedValues(known facts, t contract.Type) (listed []string) {
 func statedRange(span interval, t contract.Type, stated []string) contract.Constraint {
 	c := contract.Constraint{Kind: contract.Range}
 	whole := wholeRange(t)
+	if values.IsWhole(t) {
+		// A fraction from elsewhere in the job would make a true bound, but an odd one.
+		stated = slices.DeleteFunc(slices.Clone(stated), func(number string) bool { return !values.Number(number).IsInt() })
+	}
 	for _, strict := range []bool{false, true} {
 		for _, number := range stated {
 			bound := &contract.Bound{Value: number, Strict: strict}
