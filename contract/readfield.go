@@ -56,8 +56,8 @@ type fieldValues struct {
 	hasOtherKeys                                     bool
 }
 
-// valuesOf goes over a field's keys once. To search them for each of the many that it lacks would take much of a check's time.
-func valuesOf(field *yamldoc.Node) (v fieldValues) {
+// fieldValuesOf goes over a field's keys once. To search them for each of the many that it lacks would take much of a check's time.
+func fieldValuesOf(field *yamldoc.Node) (v fieldValues) {
 	for n := range field.All {
 		value := n
 		if n.Kind == yamldoc.Null {
@@ -104,7 +104,7 @@ func (r reader) field(f *Field, n *yamldoc.Node, topLevel bool) {
 	if !isKeyword && r.refuseSplitType(f, n) {
 		return
 	}
-	v := valuesOf(n)
+	v := fieldValuesOf(n)
 	if v.hasOtherKeys {
 		r.WarnUnknownKeys(n, fieldKeys, odcsKeys...)
 	}
@@ -139,7 +139,10 @@ func (r reader) field(f *Field, n *yamldoc.Node, topLevel bool) {
 func (r reader) presence(f *Field, v *fieldValues) {
 	f.Required = r.Flag(v.required)
 	nullable, declared := r.Bool(v.nullable)
-	f.Nullable = nullable || !declared && !f.Required
+	f.Nullable = !f.Required
+	if declared {
+		f.Nullable = nullable
+	}
 	if nullable && f.Required {
 		r.Add(report.RequiredButNullable, v.nullable, fmt.Sprintf("'%s' is required, yet may be NULL", f.Name),
 			"Remove 'nullable: true' if it is never NULL. Otherwise the column must exist and may hold NULLs.")

@@ -9,7 +9,7 @@ import (
 func TestEachKeyOfAFieldIsRead(t *testing.T) {
 	for _, key := range fieldKeys {
 		field := &yamldoc.Node{Kind: yamldoc.Map, Children: []yamldoc.Node{{Key: key, Kind: yamldoc.Scalar}}}
-		if valuesOf(field).hasOtherKeys {
+		if fieldValuesOf(field).hasOtherKeys {
 			t.Errorf("'%s' is known, and so gets no warning, but nothing reads it", key)
 		}
 	}
