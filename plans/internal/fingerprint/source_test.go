@@ -24,3 +24,15 @@ func TestTheCaseOfAColumnThatIsReadCountsIfTheSessionMindsIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAColumnOfAnotherTableSaysSo(t *testing.T) {
+	job := func(table string) *ir.Plan {
+		read := &ir.Node{Op: ir.Read, Dataset: ir.Dataset{Table: table}}
+		read.Columns = []*ir.Column{{Name: "id", Type: contract.Type{Name: "long"}}}
+		return &ir.Plan{Statements: []*ir.Statement{{Verb: ir.Write, Target: ir.Dataset{Table: "gold.out"}, Query: read.Seal()}}}
+	}
+	got := Diff(job("prod.raw.logs"), job("dev.raw.logs"))[0]
+	if got.Before != "id" || got.After != "id /* from another source */" {
+		t.Errorf("got %q and %q", got.Before, got.After)
+	}
+}

@@ -132,6 +132,8 @@ func (c comparison) hidden(a, b *meaning) texts {
 	switch {
 	case t.differ():
 		return t
+	case a.head != b.head && a.call.Kind == ir.Ref && ir.TypeSQL(a.written.Type) == ir.TypeSQL(b.written.Type):
+		return texts{t[0], t[1] + " /* from another source */"}
 	case a.head != b.head:
 		return texts{t[0] + "::" + ir.TypeSQL(a.written.Type), t[1] + "::" + ir.TypeSQL(b.written.Type)}
 	case !seeOtherRows(a, b):
