@@ -28,7 +28,7 @@ func TestAProofIsLostOnlyByAChangeOfTheJob(t *testing.T) {
 		case !c.isLost && len(lost) > 0:
 			t.Errorf("%s: got %v", name, lost)
 		case c.isLost && (len(lost) != 1 || lost[0].Line == 0 || !strings.Contains(lost[0].Message, "'value' of output 'order_values'")):
-			t.Errorf("%s: got %v, want one note at the field", name, lost)
+			t.Errorf("%s: got %v, want one warning at the field", name, lost)
 		}
 	}
 }
