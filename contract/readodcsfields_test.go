@@ -139,19 +139,26 @@ func TestAnODCSPropertyIsMappedOrListed(t *testing.T) {
 	}
 }
 
-func TestOnlyAnotherLengthInsideATypeIsAChange(t *testing.T) {
+func TestWhatANestedTypeLeavesUncheckedIsStillCompared(t *testing.T) {
 	parse := func(keys string) *Contract {
 		c, _ := Parse("calls.yaml", []byte(odcsHeader+withProperty(keys)))
 		return c
 	}
-	before := parse("logicalType: array, physicalType: 'struct<a:varchar(3),b:int>'")
-	for keys, want := range map[string]bool{
-		"logicalType: array, physicalType: 'STRUCT<a: VARCHAR(3), b: integer>'": false,
-		"logicalType: object, physicalType: 'struct<a:varchar(3),b:int>'":       false,
-		"logicalType: array, physicalType: 'struct<a:varchar(30),b:int>'":       true,
+	const members = "properties: [{name: a, logicalType: string}, {name: b, logicalType: string}], "
+	for _, test := range []struct {
+		before, after string
+		isChange      bool
+	}{
+		{"physicalType: 'struct<a:varchar(3),b:int>'", "physicalType: 'STRUCT<a: VARCHAR(3), b: integer>'", false},
+		{"physicalType: 'varchar(3)[]'", "physicalType: array<varchar(3)>", false},
+		{members + "physicalType: 'struct<a:char(3),b:char(5)>'", members + "physicalType: 'struct<b:char(5),a:char(3)>'", false},
+		{"logicalType: object, physicalType: array<int>", "logicalType: array, physicalType: array<int>", false},
+		{"physicalType: array<varchar(3)>", "physicalType: array<varchar(30)>", true},
+		{"physicalType: 'map<varchar(3),string>'", "physicalType: 'map<string,varchar(3)>'", true},
+		{"physicalType: array<string>, items: {logicalType: date}", "physicalType: array<string>, items: {logicalType: integer}", true},
 	} {
-		if changes, _ := parse(keys).Compare(before); len(changes) > 0 != want {
-			t.Errorf("%s: got %v", keys, changes)
+		if changes, _ := parse(test.after).Compare(parse(test.before)); len(changes) > 0 != test.isChange {
+			t.Errorf("%s to %s: got %v", test.before, test.after, changes)
 		}
 	}
 }

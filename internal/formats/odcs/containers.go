@@ -2,7 +2,6 @@ package odcs
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -54,19 +53,23 @@ func (c *converter) readContainer(f *field) bool {
 	return true
 }
 
-// omitLengths lists the lengths inside a physical type, as one promise for all its spellings.
+// omitLengths makes a promise of each length inside a physical type, so that neither their order nor their spelling counts.
 func (c *converter) omitLengths(f *field, spelled spelledType) {
-	lengths := slices.DeleteFunc(slices.Clone(spelled.lengths), func(length int) bool { return length == 0 })
-	if len(lengths) > 0 {
-		c.omitPromise(f.place, fmt.Sprint("the lengths ", lengths, " inside its type"), "the lengths inside "+f.physicalType())
+	for _, length := range spelled.lengths {
+		c.omitPromise(f.place, "the length of "+f.name.String()+length, "the lengths inside "+f.physicalType())
 	}
 }
 
 // takePhysicalType gives a container the type that it is stored as, and says so if that is not its logical one.
 func (c *converter) takePhysicalType(f *field, stored dataType) {
 	logical := cmp.Or(f.dataType, logicalTypes[f.logicalType()])
-	if logical.typeName != "" && !logical.isEnsuredInsideBy(stored) {
-		c.omit(f.place, "the logical type %s of what is stored as %s", logical.typeName, stored.typeName)
+	what := "the logical type " + logical.typeName + " of what is stored as " + stored.typeName
+	switch {
+	case logical.typeName == "" || logical.isEnsuredInsideBy(stored):
+	case logical.keyword() == stored.keyword():
+		c.omitPromise(f.place, "logicalType: "+logical.typeName, what)
+	default:
+		c.omit(f.place, "%s", what) // no value can have both types, so nobody relies on it
 	}
 	f.dataType = stored
 }

@@ -2,6 +2,7 @@ package odcs
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/invaract/invaract-lint/internal/formats/sqltypes"
@@ -36,8 +37,8 @@ var (
 // spelledType is a physical type that may hold others.
 type spelledType struct {
 	dataType
-	// lengths holds the maxLength of each type inside that holds no others, in order.
-	lengths []int
+	// lengths words each maxLength in it with its place, as in ".buyer.mail: 80".
+	lengths []string
 }
 
 // nestedType maps a physical type such as ARRAY<INT64> or text[].
@@ -62,34 +63,47 @@ func (c *converter) mapType(text string, depth int) (t spelledType, ok bool) {
 	if element, isArray := strings.CutSuffix(text, "[]"); isArray {
 		t, ok = c.mapType(element, depth+1)
 		t.typeName = "array<" + t.typeName + ">"
+		t.lengths = inside("0", t.lengths)
 		return t, ok
 	}
 	match := nested.FindStringSubmatch(text)
 	if match == nil {
 		stored, isKnown := sqltypes.Map(text, c.dialect)
 		t.typeName = stored.Name
-		t.lengths = []int{stored.MaxLength}
+		if stored.MaxLength > 0 {
+			t.lengths = []string{": " + strconv.Itoa(stored.MaxLength)}
+		}
 		return t, isKnown && stored.Guessed == ""
 	}
 	keyword, parts := strings.ToLower(match[1]), splitAtCommas(match[2])
 	for i, part := range parts {
 		var label string
+		name := strconv.Itoa(i)
 		if keyword == "struct" {
 			named := member.FindStringSubmatch(strings.TrimSpace(part))
 			if named == nil {
 				return t, false
 			}
 			label, part = named[1]+":", named[2]
+			name = strings.ToLower(named[1])
 		}
 		inner, ok := c.mapType(part, depth+1)
 		if !ok {
 			return t, false
 		}
 		parts[i] = label + inner.typeName
-		t.lengths = append(t.lengths, inner.lengths...)
+		t.lengths = append(t.lengths, inside(name, inner.lengths)...)
 	}
 	t.typeName = keyword + "<" + strings.Join(parts, ",") + ">"
 	return t, true
+}
+
+// inside places some lengths in a member, or in an element by its index.
+func inside(name string, lengths []string) (placed []string) {
+	for _, length := range lengths {
+		placed = append(placed, "."+name+length)
+	}
+	return placed
 }
 
 // elements returns the type of an array's items, or those of a map's keys and values. It is nil if the type does not spell them.
