@@ -4,33 +4,28 @@ import (
 	"slices"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/repo/graph"
 	"github.com/invaract/invaract-lint/plans"
 	"github.com/invaract/invaract-lint/report"
 )
 
-// reportLostProofs names the constraints that the base's job was proved to meet, and that are open now.
-// Both jobs are held to today's contract, so that only a change of the job counts.
-func reportLostProofs(p *Pass, proofs []report.Proof) {
-	if p.Earlier == nil || !slices.ContainsFunc(proofs, isOpen) {
+// claim is what a proof is about.
+type claim struct{ dataset, field, constraint string }
+
+// reportLostProofs names the constraints that were proved on the base, and are not now.
+// It takes what the verifier has made of the plan, and leaves out what is an error there.
+func reportLostProofs(p *Pass, findings []report.Finding, proofs []report.Proof) {
+	unproved := withoutErrors(proofs, findings)
+	if len(unproved) == 0 {
 		return
 	}
-	before := p.Earlier.Recording()
-	if p.Recording().SamePlan(before) {
+	wasProved := provedOnBase(p)
+	if len(wasProved) == 0 {
 		return
 	}
-	earlier, _ := before.Plan() // the comparison says if it cannot be read
-	if earlier == nil {
-		return
-	}
-	c := p.Graph.Contract(p.Unit)
-	_, earlierProofs := earlier.Verify(c, plans.Settings{Locations: p.Settings.Locations, Rules: []contract.Rule{}})
-	wasProved := map[claim]bool{}
-	for _, proof := range earlierProofs {
-		wasProved[claimOf(proof)] = proof.Verdict == report.Guaranteed
-	}
-	positions := fieldPositions(c.Outputs)
-	for _, proof := range proofs {
-		if !isOpen(proof) || !wasProved[claimOf(proof)] {
+	positions := fieldPositions(p.Contract().Outputs)
+	for _, proof := range unproved {
+		if !wasProved[claim{proof.Dataset, proof.Field, proof.Constraint}] {
 			continue
 		}
 		const message = "field '%s' of output '%s' was proved to meet %s, and no longer is: %s"
@@ -40,15 +35,63 @@ func reportLostProofs(p *Pass, proofs []report.Proof) {
 	}
 }
 
-// isOpen is false for a constraint that is violated, which is an error of its own.
-func isOpen(proof report.Proof) bool {
-	return proof.Verdict != report.Guaranteed && proof.Verdict != report.Violated
+// withoutErrors returns the proofs that have not succeeded, less those of the fields that have an error.
+func withoutErrors(proofs []report.Proof, findings []report.Finding) (unproved []report.Proof) {
+	hasError := map[claim]bool{}
+	for _, f := range findings {
+		if f.Severity == report.Error {
+			hasError[claim{dataset: f.Dataset, field: f.Field}] = true
+		}
+	}
+	for _, proof := range proofs {
+		if proof.Verdict != report.Guaranteed && !hasError[claim{dataset: proof.Dataset, field: proof.Field}] {
+			unproved = append(unproved, proof)
+		}
+	}
+	return unproved
 }
 
-// claim is what a proof is about.
-type claim struct{ dataset, field, constraint string }
+// provedOnBase returns nil if the contract and its plan are as they were, or if there was nothing to prove from.
+func provedOnBase(p *Pass) map[claim]bool {
+	if p.Earlier == nil {
+		return nil
+	}
+	before := p.Earlier.Recording()
+	if p.Recording().SamePlan(before) && p.Unit.SameContent(p.Earlier) {
+		return nil
+	}
+	old := p.Earlier.Contract()
+	plan, _ := before.Plan()
+	if old == nil || plan == nil {
+		return nil // the comparison says if one cannot be read
+	}
+	settings := plans.Settings{Locations: p.Earlier.View().Settings.Locations, Rules: []contract.Rule{}}
+	_, proofs := plan.Verify(withTodaysSchemas(p, old), settings)
+	// A contract's only output stays the same one under another name.
+	isAlone := len(old.Outputs) == 1 && len(p.Contract().Outputs) == 1
+	proved := map[claim]bool{}
+	for _, proof := range proofs {
+		if isAlone {
+			proof.Dataset = p.Contract().Outputs[0].Name
+		}
+		if proof.Verdict == report.Guaranteed {
+			proved[claim{proof.Dataset, proof.Field, proof.Constraint}] = true
+		}
+	}
+	return proved
+}
 
-func claimOf(proof report.Proof) claim { return claim{proof.Dataset, proof.Field, proof.Constraint} }
+// withTodaysSchemas gives the inputs of the base's contract that have no schema the ones that their producers have now.
+func withTodaysSchemas(p *Pass, old *contract.Contract) *contract.Contract {
+	completed := *old
+	completed.Inputs = slices.Clone(old.Inputs)
+	for i, input := range old.Inputs {
+		if input.Fields == nil {
+			completed.Inputs[i] = p.Graph.Inherit(graph.Declaration{Unit: p.Unit, Dataset: input})
+		}
+	}
+	return &completed
+}
 
 // fieldPositions goes by claims without a constraint.
 func fieldPositions(outputs []*contract.Dataset) map[claim]report.Position {

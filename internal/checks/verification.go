@@ -37,7 +37,7 @@ func checkPlan(p *Pass) {
 	findings, proofs := plan.Verify(p.Graph.Contract(p.Unit), settings)
 	p.Report(findings...)
 	p.found.proofs = proofs
-	reportLostProofs(p, proofs)
+	reportLostProofs(p, findings, proofs)
 }
 
 // withTwins returns the rules, in which each of a custom type has the expression that the config gives to its type.
