@@ -9,8 +9,13 @@ import (
 )
 
 func newConstraint(kind string, at *node) *node {
-	const usualKeys = 2
-	constraint := &node{Kind: yamldoc.Map, Children: make([]node, 0, usualKeys)}
+	return yamldoc.NewMap().At(at).Set("type", yamldoc.NewText(kind))
+}
+
+// newBounds is newConstraint for the ranges and lengths that most fields have, in memory that the reader recycles.
+func (c *converter) newBounds(kind string, at *node) *node {
+	const mostKeys = 3
+	constraint := &append(c.Room(1), node{Kind: yamldoc.Map, Children: c.Room(mostKeys)})[0]
 	return constraint.At(at).Set("type", yamldoc.NewText(kind))
 }
 

@@ -149,7 +149,7 @@ func (c *converter) fieldNode(f *field) node {
 	}
 	n.Set("description", asText(property.Get("description")))
 	n.Set("sensitivityTags", distinct(f.tags))
-	n.Set("constraints", yamldoc.NewList(f.constraints...).Append(f.formatPattern))
+	n.Set("constraints", c.listOf(f.constraints).Append(f.formatPattern))
 	// A format describes the rows. No job can be asked to prove one, unless the property spells out a pattern too.
 	if f.formatPattern != nil && !slices.ContainsFunc(f.constraints, isPattern) {
 		n.Set("leftToData", yamldoc.NewList(yamldoc.NewText("pattern").At(f.formatPattern)))

@@ -72,6 +72,18 @@ func count(n *node) (value int64, ok bool) {
 
 func wholeNumber(value int64) *node { return yamldoc.NewPlain(strconv.FormatInt(value, 10)) }
 
+// listOf is yamldoc.NewList in memory that the reader recycles.
+func (c *converter) listOf(items []*node) *node {
+	if len(items) == 0 {
+		return nil
+	}
+	list := &node{Kind: yamldoc.List, Line: items[0].Line, Column: items[0].Column, Children: c.Room(len(items))}
+	for _, item := range items {
+		list.Append(item)
+	}
+	return list
+}
+
 // ofKind returns a node if it is of the kind. For another kind it warns, and returns nil.
 func (c *converter) ofKind(n *node, kind yamldoc.Kind) *node {
 	if n == nil || n.Kind == kind {

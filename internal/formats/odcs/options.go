@@ -32,7 +32,7 @@ func (c *converter) readOptions(f *field) {
 		return
 	}
 	at := cmp.Or(f.options, f.property)
-	length := newConstraint("length", at)
+	length := c.newBounds("length", at)
 	if f.maxLength > 0 {
 		length.Set("max", wholeNumber(int64(f.maxLength)))
 	}
@@ -40,7 +40,7 @@ func (c *converter) readOptions(f *field) {
 		f.constraints = append(f.constraints, length)
 		return
 	}
-	bounds := newConstraint("range", at)
+	bounds := c.newBounds("range", at)
 	for option := range f.options.All {
 		var isRead bool
 		switch option.Key {

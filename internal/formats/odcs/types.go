@@ -54,8 +54,10 @@ var numberFormats = map[string]numberFormat{
 }
 
 func (t dataType) keyword() string {
-	if end := strings.IndexAny(t.typeName, "(<"); end >= 0 {
-		return strings.ToLower(strings.TrimSpace(t.typeName[:end]))
+	for i, c := range []byte(t.typeName) {
+		if c == '(' || c == '<' {
+			return strings.ToLower(strings.TrimSpace(t.typeName[:i]))
+		}
 	}
 	return t.typeName
 }
