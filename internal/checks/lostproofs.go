@@ -35,11 +35,12 @@ func reportLostProofs(p *Pass, findings []report.Finding, proofs []report.Proof)
 	}
 }
 
-// withoutErrors returns the proofs that have not succeeded, less those of the fields that have an error.
+// withoutErrors returns the proofs that have not succeeded, less those of the fields for which that is an error.
+// Any other error on the field hides nothing, since it may be waived.
 func withoutErrors(proofs []report.Proof, findings []report.Finding) (unproved []report.Proof) {
 	hasError := map[claim]bool{}
 	for _, f := range findings {
-		if f.Severity == report.Error {
+		if f.Code == report.DataQualityViolation || f.Code == report.OutputFieldNullabilityMismatch {
 			hasError[claim{dataset: f.Dataset, field: f.Field}] = true
 		}
 	}
