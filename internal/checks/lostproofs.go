@@ -1,10 +1,7 @@
 package checks
 
 import (
-	"slices"
-
 	"github.com/invaract/invaract-lint/contract"
-	"github.com/invaract/invaract-lint/internal/repo/graph"
 	"github.com/invaract/invaract-lint/plans"
 	"github.com/invaract/invaract-lint/report"
 )
@@ -67,7 +64,8 @@ func provedOnBase(p *Pass) map[claim]bool {
 		return nil // the comparison says if one cannot be read
 	}
 	settings := plans.Settings{Locations: p.Earlier.View().Settings.Locations, Rules: []contract.Rule{}}
-	_, proofs := plan.Verify(withTodaysSchemas(p, old), settings)
+	// An input without a schema takes the one that its producer has now.
+	_, proofs := plan.Verify(p.Graph.Complete(p.Unit, old), settings)
 	// A contract's only output stays the same one under another name.
 	isAlone := len(old.Outputs) == 1 && len(p.Contract().Outputs) == 1
 	proved := map[claim]bool{}
@@ -80,18 +78,6 @@ func provedOnBase(p *Pass) map[claim]bool {
 		}
 	}
 	return proved
-}
-
-// withTodaysSchemas gives the inputs of the base's contract that have no schema the ones that their producers have now.
-func withTodaysSchemas(p *Pass, old *contract.Contract) *contract.Contract {
-	completed := *old
-	completed.Inputs = slices.Clone(old.Inputs)
-	for i, input := range old.Inputs {
-		if input.Fields == nil {
-			completed.Inputs[i] = p.Graph.Inherit(graph.Declaration{Unit: p.Unit, Dataset: input})
-		}
-	}
-	return &completed
 }
 
 // fieldPositions goes by claims without a constraint.

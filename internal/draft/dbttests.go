@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/fieldlist"
 	"github.com/invaract/invaract-lint/internal/values"
 	"github.com/invaract/invaract-lint/plans"
 	"github.com/invaract/invaract-lint/report"
@@ -72,7 +73,7 @@ func (n *dbtNode) addTo(d *contract.Dataset) (leftOut []string) {
 	}
 	for _, column := range n.Columns {
 		if f := find(column.Name); f != nil {
-			describeField(f, strings.TrimSpace(column.Description))
+			fieldlist.Describe(f, cmp.Or(strings.TrimSpace(column.Description), f.Details().Description))
 			f.SensitivityTags = united(f.SensitivityTags, column.tags())
 		}
 		for _, constraint := range column.Constraints {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/fieldlist"
 	"github.com/invaract/invaract-lint/plans"
 )
 
@@ -46,7 +47,7 @@ func addLabels(output *contract.Dataset, t *table) (remarks []string) {
 		if own == nil {
 			continue
 		}
-		describeField(f, own.Details().Description)
+		fieldlist.Describe(f, cmp.Or(own.Details().Description, f.Details().Description))
 		f.SensitivityTags = united(f.SensitivityTags, own.SensitivityTags)
 		f.PrimaryKey = own.PrimaryKey
 		f.Unique = own.Unique
@@ -71,11 +72,4 @@ func fieldsByPath(d *contract.Dataset) map[string]*contract.Field {
 
 func united(a, b []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
-}
-
-// describeField replaces a field's description, unless the new one is empty.
-func describeField(f *contract.Field, description string) {
-	details := f.Details()
-	details.Description = cmp.Or(description, details.Description)
-	f.SetDetails(details)
 }

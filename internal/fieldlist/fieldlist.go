@@ -1,4 +1,4 @@
-// Package fieldlist copies a contract's fields, for those who draft one dataset from another.
+// Package fieldlist copies and describes a contract's fields, for those who draft one dataset from another.
 package fieldlist
 
 import "github.com/invaract/invaract-lint/contract"
@@ -11,4 +11,11 @@ func Clone(fields []*contract.Field) (copies []*contract.Field) {
 		copies = append(copies, &copied)
 	}
 	return copies
+}
+
+// Describe replaces a field's description, and keeps its other details.
+func Describe(f *contract.Field, description string) {
+	details := f.Details()
+	details.Description = description
+	f.SetDetails(details)
 }

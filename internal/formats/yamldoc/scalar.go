@@ -49,19 +49,13 @@ func (n *Node) mayBeNumber() bool {
 	return '0' <= first && first <= '9' || first == '-' || first == '+' || first == '.'
 }
 
-// smallInteger reads the commonest kind of number: up to 18 decimal digits. A leading zero would mean octal.
+// smallInteger reads the commonest kind of number: decimal digits that fit 64 bits. A leading zero would mean octal.
 func (n *Node) smallInteger() (value int64, ok bool) {
-	const mostDigits = 18
-	if !n.mayBeNumber() || len(n.Text) > mostDigits || n.Text[0] == '0' && n.Text != "0" {
+	if !n.mayBeNumber() || n.Text[0] < '1' && n.Text != "0" {
 		return 0, false
 	}
-	for _, digit := range []byte(n.Text) {
-		if digit < '0' || digit > '9' {
-			return 0, false
-		}
-		value = 10*value + int64(digit-'0')
-	}
-	return value, true
+	value, err := strconv.ParseInt(n.Text, 10, 64)
+	return value, err == nil
 }
 
 // Integer returns the value of an unquoted YAML 1.1 integer, or nil.

@@ -19,16 +19,19 @@ func (g *Graph) Contract(u *project.Unit) *contract.Contract {
 	if !slices.ContainsFunc(own.Inputs, lacksSchema) {
 		return own
 	}
-	return g.contracts.get(u, func() *contract.Contract {
-		completed := *own
-		completed.Inputs = slices.Clone(own.Inputs)
-		for i, input := range own.Inputs {
-			if lacksSchema(input) {
-				completed.Inputs[i] = g.Inherit(Declaration{Unit: u, Dataset: input})
-			}
+	return g.contracts.get(u, func() *contract.Contract { return g.Complete(u, own) })
+}
+
+// Complete is Contract for any version of a unit's contract. It returns a copy.
+func (g *Graph) Complete(u *project.Unit, c *contract.Contract) *contract.Contract {
+	completed := *c
+	completed.Inputs = slices.Clone(c.Inputs)
+	for i, input := range c.Inputs {
+		if lacksSchema(input) {
+			completed.Inputs[i] = g.Inherit(Declaration{Unit: u, Dataset: input})
 		}
-		return &completed
-	})
+	}
+	return &completed
 }
 
 func lacksSchema(d *contract.Dataset) bool { return d.Fields == nil }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/invaract/invaract-lint/contract"
+	"github.com/invaract/invaract-lint/internal/fieldlist"
 	"github.com/invaract/invaract-lint/plans/internal/ir"
 	"github.com/invaract/invaract-lint/plans/internal/lineage"
 	"github.com/invaract/invaract-lint/plans/internal/verify"
@@ -94,15 +95,9 @@ func originalOf(value *ir.Expr, declarations *lineage.Declarations) *contract.Fi
 	return declarations.Fields.Find(source.Fields, definition.Column.Name)
 }
 
-func copyDescription(to, from *contract.Field) {
-	details := to.Details()
-	details.Description = from.Details().Description
-	to.SetDetails(details)
-}
-
 func copyDescriptions(to, from *contract.Field) {
 	if to.Details().Description == "" {
-		copyDescription(to, from)
+		fieldlist.Describe(to, from.Details().Description)
 	}
 	for _, member := range to.Properties {
 		if original := fieldNamed(from.Properties, member.Name); original != nil {

@@ -118,7 +118,7 @@ func retype(f *contract.Field, t contract.Type) {
 
 // keepLabels copies the descriptions and the tags. That of a member which is gone goes to the whole field.
 func keepLabels(to, from *contract.Field) {
-	copyDescription(to, from)
+	fieldlist.Describe(to, from.Details().Description)
 	to.SensitivityTags = slices.Clone(from.SensitivityTags)
 	for _, old := range from.Properties {
 		if member := fieldNamed(to.Properties, old.Name); member != nil {
