@@ -26,7 +26,7 @@ func (s *Snapshot) Equal(other *Snapshot) bool {
 		}
 		return ir.Encode(&p)
 	}
-	return bytes.Equal(origin(*s.plan), origin(*other.plan)) && sameStatements(s.plan, other.plan)
+	return bytes.Equal(origin(*s.plan), origin(*other.plan)) && ir.SameStatements(s.plan, other.plan)
 }
 
 // SignOfEdit says what shows that no recording made this snapshot of an earlier one, or returns "". The folders hold their jobs.
@@ -36,7 +36,7 @@ func (s *Snapshot) SignOfEdit(earlier *Snapshot, folderBefore, folder Folder) st
 		return fmt.Sprintf("its format went back from version %d to %d", earlier.plan.Version, s.plan.Version)
 	}
 	// Other sources that gave other statements are an ordinary change, whatever the code says.
-	if !s.SameSources(earlier) && !sameStatements(earlier.plan, s.plan) {
+	if !s.SameSources(earlier) && !ir.SameStatements(earlier.plan, s.plan) {
 		return ""
 	}
 	before, readBefore := codeOf(earlier.plan, folderBefore)
@@ -46,7 +46,7 @@ func (s *Snapshot) SignOfEdit(earlier *Snapshot, folderBefore, folder Folder) st
 		return ""
 	case before == after && s.SameSources(earlier):
 		return cmp.Or(lostStatement(earlier.plan, s.plan), strayConstant(earlier.plan, s.plan, after))
-	case !sameStatements(earlier.plan, s.plan):
+	case !ir.SameStatements(earlier.plan, s.plan):
 		return ""
 	}
 	if sign := unrecordedConstant(s.plan, before, after); sign != "" {
@@ -74,10 +74,6 @@ func watchedFiles(p *ir.Plan) (names []string) {
 		names = append(names, job.Path)
 	}
 	return append(names, slices.Sorted(maps.Keys(p.Sources))...)
-}
-
-func sameStatements(a, b *ir.Plan) bool {
-	return bytes.Equal(ir.Encode(&ir.Plan{Statements: a.Statements}), ir.Encode(&ir.Plan{Statements: b.Statements}))
 }
 
 // lostStatement finds a change to data that the unchanged job no longer makes. Only another recorder could see it otherwise.

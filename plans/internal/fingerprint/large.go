@@ -26,8 +26,7 @@ func isOverBudget(p *ir.Plan) bool {
 
 // diffAsWritten takes any difference in the statements for a change, even another spelling.
 func diffAsWritten(before, after *ir.Plan) []Difference {
-	digestOf := func(p *ir.Plan) hash { return sha256.Sum256(ir.Encode(&ir.Plan{Statements: p.Statements})) }
-	if digestOf(before) == digestOf(after) {
+	if ir.SameStatements(before, after) {
 		return nil
 	}
 	const summary = "the plan changed, and the comparison ran out of its step budget before it could say how"

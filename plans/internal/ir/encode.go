@@ -3,6 +3,7 @@ package ir
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -387,4 +388,10 @@ func (e *encoder) literal(x *Expr) {
 	default:
 		e.open("literal", x.Value)
 	}
+}
+
+// SameStatements reports whether two plans have the same statements as written. It holds one encoding at a time, since each may be large.
+func SameStatements(a, b *Plan) bool {
+	digestOf := func(p *Plan) [sha256.Size]byte { return sha256.Sum256(Encode(&Plan{Statements: p.Statements})) }
+	return digestOf(a) == digestOf(b)
 }

@@ -37,11 +37,9 @@ func (p *prover) mayDifferFromSchema() bool {
 		}
 	}
 	for n := range p.query.Nodes() {
-		for _, e := range n.Expressions() {
-			for part := range e.All() {
-				if part.Kind == ir.Varying || part.Kind == ir.Param {
-					return true
-				}
+		for part := range n.Parts() {
+			if part.Kind == ir.Varying || part.Kind == ir.Param {
+				return true
 			}
 		}
 	}
